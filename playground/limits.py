@@ -1,0 +1,23 @@
+"""The limits. They hold for controls, flags, links and files alike; see docs/settings.md."""
+
+HIDDEN_LAYERS = 8
+UNITS = 256
+FILTERS = 64
+EPOCHS = 1_000_000
+SAMPLES = 20_000  # rows drawn from a generator
+DEGREE = 12
+INPUTS = 2_000  # after one-hot encoding and polynomial terms
+CATEGORIES = 100  # one-hot width of one column
+INPUT_CELLS = 50_000_000  # rows × inputs
+BATCH_BYTES = 256 * 2**20
+WEIGHT = 10_000  # size of a typed weight
+
+TABLE_BYTES = 50 * 2**20
+TABLE_ROWS = 500_000
+TABLE_COLUMNS = 1_000
+CLASSES = 100
+
+POINTS = 5_000
+EDITS = 20_000
+LINK_CHARACTERS = 8_000
+SWEEP_RUNS = 1_000

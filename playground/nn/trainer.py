@@ -1,0 +1,144 @@
+"""The one training loop: take a batch, find the gradient, update the weights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+
+from playground.nn.batches import Batches, Member
+from playground.nn.heads import HEADS
+from playground.nn.network import Network
+from playground.nn.ops import Array, op, run
+from playground.nn.optimizers import OPTIMIZERS, Update
+from playground.nn.passes import Backprop
+from playground.nn.penalties import l1_shrink, l2_gradient
+
+BLOCK = 2**17  # numbers gathered ahead of the steps that use them
+
+
+@dataclass(eq=False)
+class Progress:
+    """All that training remembers besides the weights, so a run resumes exactly from it."""
+
+    moments: Array  # (2, *params.shape)
+    updates: Array  # (members,): updates that the optimiser has made
+    epoch: int = 0  # completed passes over the data
+    row: int = 0  # rows used so far in the pass under way
+    step: int = 0  # batches since the start
+
+    @staticmethod
+    def fresh(network: Network) -> "Progress":
+        moments = np.zeros((2, *network.params.shape), network.params.dtype)
+        return Progress(moments, np.zeros(int(np.prod(network.stack)), np.int64))
+
+
+class Trainer:
+    """Trains a network in place, or a stack with one Member for each network in it.
+
+    Members go through epochs together. One with fewer rows has fewer batches and sits out the
+    rest of the epoch, as does all of it one that is marked in `resting`.
+    """
+
+    def __init__(
+        self,
+        network: Network,
+        members: Member | Sequence[Member],
+        *,
+        optimizer: str = "sgd",
+        batch_size: int | None = None,
+        shuffle: bool = True,
+        progress: Progress | None = None,
+    ) -> None:
+        members = [members] if isinstance(members, Member) else members
+        self.network, self.progress = network, progress or Progress.fresh(network)
+        self.batches = Batches(network, members, batch_size, shuffle)
+        self.backprop = Backprop(network, self.batches.m, self.batches.dropout)
+        self.resting: set[int] = set()
+        self._short = {j for j, n in enumerate(self.batches.counts) if n < self.batches.count}
+        self._block = max(1, BLOCK // self.backprop.batch.size)
+        self._optimizer = OPTIMIZERS[optimizer]
+        w, g = network.params, self.backprop.gradient
+
+        def column(values: list[float]) -> Array:
+            return np.array(values, w.dtype).reshape((*network.stack, 1) if network.stack else ())
+
+        self._learning_rate = column([member.learning_rate for member in members])
+        self._rate = self._learning_rate.copy()
+        if network.stack and not self._optimizer.correction:  # whole arrays multiply faster
+            self._rate = np.broadcast_to(self._rate, w.shape).copy()
+        update = Update(g, self.progress.moments, self._rate, np.empty_like(w), np.zeros_like(w))
+        self.step_size = update.size  # each parameter's own, as of the last update
+        if self._optimizer.gain:
+            self.step_size[...] = self._rate * self._optimizer.gain
+        penalised = network.mask(lambda x: not x.frozen, lambda x: False)
+        free = network.mask(lambda x: not x.frozen, lambda x: x.bias and not x.frozen)
+
+        self._ops = list(self.backprop.ops)
+        if any(member.l2 for member in members):
+            self._ops += l2_gradient(w, column([x.l2 for x in members]) * penalised, g)
+        self._ops += self._optimizer.ops(update)
+        if not free.all():
+            self._ops.append(op(np.multiply, update.step, free, update.step))
+        self._ops.append(op(np.subtract, w, update.step, w))
+        if any(member.l1 for member in members):
+            self._ops += l1_shrink(w, column([x.l1 for x in members]) * penalised, self.step_size)
+
+    def advance(self, steps: int | None = None) -> bool:
+        """Take up to `steps` batches, never past the epoch's end. True if the epoch ended."""
+        progress, count, m = self.progress, self.batches.count, self.batches.m
+        first = min(-(-progress.row // m), count - 1)
+        last = count if steps is None else min(count, first + steps)
+        while first < last:
+            stop = min(last, first + self._block)
+            if self._short or self.resting:
+                stop = self._descend_some(first, stop)
+            else:
+                self._descend(first, stop)
+            first = stop
+        if last < count:
+            progress.row = last * m
+            return False
+        progress.epoch, progress.row = progress.epoch + 1, 0
+        return True
+
+    def train(self, epochs: int) -> None:
+        for _ in range(epochs):
+            self.advance()
+
+    def _descend(self, first: int, stop: int) -> None:
+        progress, batch, rate, ops = self.progress, self.backprop.batch, self._rate, self._ops
+        block = self.batches.take(progress.epoch, first, stop)
+        rates: Array | repeat[None] = repeat(None)
+        if self._optimizer.correction:
+            t = np.arange(1.0, stop - first + 1)[:, None] + progress.updates
+            rates = self._optimizer.correction(t).reshape(-1, *rate.shape) * self._learning_rate
+        with np.errstate(all="ignore"):
+            for rows, corrected in zip(block, rates, strict=False):
+                batch[...] = rows
+                if corrected is not None:
+                    rate[...] = corrected
+                for call in ops:
+                    call()
+        progress.step += stop - first
+        progress.updates += stop - first
+
+    def _descend_some(self, first: int, stop: int) -> int:
+        """Step every member until the next runs out of batches, then put back those sitting out."""
+        counts, progress = self.batches.counts, self.progress
+        stop = int(counts[counts > first].min(initial=stop))
+        out = sorted(self.resting.union(np.flatnonzero(counts <= first).tolist()))
+        w = self.network.params.reshape(len(counts), -1)
+        moments = progress.moments.reshape(2, len(counts), -1)
+        held = w[out], moments[:, out], progress.updates[out]
+        self._descend(first, stop)
+        w[out], moments[:, out], progress.updates[out] = held
+        return stop
+
+    def batch_loss(self) -> Array:
+        """The last batch's summed loss for each member, at the weights from before its update."""
+        pass_ = self.backprop
+        loss = np.empty_like(pass_.share[0])
+        run(HEADS[self.network.head].loss_ops(pass_.z[-1], pass_.y, loss))
+        total: Array = np.where(pass_.share[0] > 0, loss, 0).sum(axis=-1)
+        return total

@@ -1,0 +1,71 @@
+"""The one catalogue of visible text.
+
+The key `stage.play` is the entry `play = { en = "...", zh = "..." }` in `stage.toml` beside this
+file. Code below the interface returns or raises a `Message`; the reader's language is applied last.
+"""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+FOLDER = Path(__file__).parent
+
+
+def _entries(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, str]]]:
+    if isinstance(table.get("en"), str):
+        yield prefix, dict(table)
+    else:
+        for name, child in table.items():
+            yield from _entries(f"{prefix}.{name}", child)
+
+
+@cache
+def section(name: str) -> dict[str, dict[str, str]]:
+    """Every entry of one catalogue file, as {key: {language: text}}."""
+    return dict(_entries(name, tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))))
+
+
+def has_text(key: str) -> bool:
+    return key in section(key.partition(".")[0])
+
+
+def text(key: str, lang: str = "en", /, **values: object) -> str:
+    """The entry in `lang`, with its {fields} filled in. A value may itself be a Message."""
+    template = section(key.partition(".")[0])[key][lang]
+    filled = {k: v.render(lang) if isinstance(v, Message) else v for k, v in values.items()}
+    return template.format(**filled) if values else template
+
+
+@dataclass(init=False)
+class Message:
+    """A catalogue key and its values, not yet in any language."""
+
+    key: str
+    values: dict[str, object]
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key, self.values = key, values
+
+    def render(self, lang: str = "en") -> str:
+        return text(self.key, lang, **self.values)
+
+    def __str__(self) -> str:
+        return self.render()
+
+
+class Problem(Exception):
+    """Bad input. The message names the cause and what to change.
+
+    Where one setting is to blame, pass its public name as the value `setting`.
+    """
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(key)
+        self.message = Message(key, **values)
+
+    def __str__(self) -> str:
+        return self.message.render()
