@@ -1,0 +1,1 @@
+"""Learning curves, sweeps, diagnosis and arithmetic traces."""

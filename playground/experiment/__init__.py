@@ -1,0 +1,1 @@
+"""An experiment: its starting settings and its log of edits."""

@@ -1,0 +1,26 @@
+"""Experiments that show one thing well. Their names and captions are in texts/presets.toml."""
+
+from playground.experiment.settings import Settings
+
+_CORNERS = {"dataset": "xor-corners", "learning-rate": "0.03"}
+
+PRESETS: dict[str, dict[str, str]] = {
+    "xor": {},
+    "one-line": {**_CORNERS, "hidden": "none"},
+    "two-lines": {**_CORNERS, "hidden": "2", "start-seed": "3"},
+    "spiral": {"dataset": "spiral", "samples": "600", "hidden": "8,8,8", "learning-rate": "0.01"},
+    "credit": {"dataset": "credit", "hidden": "none"},
+    "overfitting": {
+        "dataset": "moons",
+        "samples": "120",
+        "noise": "0.35",
+        "split": "50/50/0",
+        "hidden": "16,16",
+        "learning-rate": "0.01",
+    },
+    "rate-too-high": {"dataset": "circle", "optimizer": "sgd", "learning-rate": "10"},
+}
+
+
+def preset(name: str) -> Settings:
+    return Settings(**PRESETS[name])

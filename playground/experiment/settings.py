@@ -1,0 +1,163 @@
+"""The settings record. It alone drives controls, flags, links and saved files.
+
+A new setting is one line here, and its label and help in texts/settings.toml. Saved links leave
+out whatever is at its default, so a default never changes.
+"""
+
+import csv
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from playground import limits
+from playground.data.sources import SOURCES, UPLOAD
+from playground.experiment.controls import Control, Name, choice, listing, number
+from playground.nn import ACTIVATIONS, OPTIMIZERS, STARTS
+from playground.texts import Message, Problem
+
+DEFAULT_EPOCHS = 300  # how long to train where nobody is there to press Pause
+_SEEDS = 2**32 - 1
+_RATES = "0.0001 0.0003 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10"
+_LAMBDAS = "0 0.00001 0.0001 0.0003 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10"
+_LAYERS = Message("settings.layers", layers=limits.HIDDEN_LAYERS, units=limits.UNITS)
+
+
+def _whole_split(shares: tuple[int, ...]) -> tuple[int, ...]:
+    if len(shares) == 2:  # the course's 70/30 has no cv set
+        shares = (shares[0], 0, shares[1])
+    if len(shares) != 3 or sum(shares) != 100 or min(shares) < 0 or shares[0] < 10:
+        raise ValueError(shares)
+    return shares
+
+
+Units = Annotated[int, Field(ge=1, le=limits.UNITS)]
+Filters = Annotated[int, Field(ge=1, le=limits.FILTERS)]
+Split = Annotated[tuple[int, ...], AfterValidator(_whole_split)]
+
+
+class Settings(BaseModel):
+    """Values may be given as Python values or spelled as in a link: `hidden="8,8"`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    dataset: str = choice("xor", [*SOURCES, UPLOAD], "data")
+    samples: int | None = number(
+        None, 1, limits.SAMPLES, "data", "auto 20 50 100 200 400 800 2000 5000 10000", "auto"
+    )
+    noise: float = number(0.05, 0, 1.0, "data", "0 0.05 0.1 0.15 0.2 0.3 0.4 0.5 0.7 1")
+    split: Split = listing(
+        (60, 20, 20), 3, "data", Message("settings.shares"), None, "/",
+        "60/20/20 70/0/30 70/30/0 50/50/0 80/10/10 30/35/35 10/45/45 100/0/0",
+    )  # fmt: skip
+    seed: int = number(0, 0, _SEEDS, "data")
+    features: tuple[Name, ...] = listing(
+        (), limits.INPUTS, "data", Message("settings.terms"), "auto"
+    )
+    degree: int = number(1, 1, limits.DEGREE, "data", "1 2 3 4 5 6 8 10 12")
+    scaling: str = choice("auto", ["auto", "none"], "data")
+
+    conv: tuple[Filters, ...] = listing(
+        (), 2, "network", Message("settings.filters", most=limits.FILTERS), "none"
+    )
+    hidden: tuple[Units, ...] = listing((6, 4), limits.HIDDEN_LAYERS, "network", _LAYERS, "none")
+    activation: tuple[str, ...] = choice(("tanh",), ACTIVATIONS, "network", limits.HIDDEN_LAYERS)
+    output: str = choice("linear", ["linear", "relu"], "network")
+    start: str = choice("auto", ["auto", *STARTS], "network")
+    start_seed: int | None = number(None, 0, _SEEDS, "network", empty="auto")
+
+    optimizer: str = choice("adam", OPTIMIZERS, "training")
+    learning_rate: float = number(0.003, 1e-6, 100.0, "training", _RATES)
+    batch_size: int | None = number(
+        32, 1, limits.TABLE_ROWS, "training", "1 2 4 10 16 32 64 128 256 1024 full", "full"
+    )
+    l1: float = number(0.0, 0, 100.0, "training", _LAMBDAS)
+    l2: float = number(0.0, 0, 100.0, "training", _LAMBDAS)
+    dropout: float = number(0.0, 0, 0.9, "training", "0 0.05 0.1 0.2 0.3 0.5")
+    # None balances the classes; a number is the positive class's weight against 1.
+    class_weight: float | None = number(
+        1.0, 0.001, 1000.0, "training", "1 2 5 10 30 balanced", "balanced"
+    )
+    frozen: int = number(0, 0, limits.HIDDEN_LAYERS, "training", "0 1 2 3 4 5 6 7 8")
+
+    epochs: int | None = number(None, 0, limits.EPOCHS, "stopping", empty="none")
+    target_loss: float | None = number(None, 0, 1e12, "stopping", empty="none")
+    patience: int | None = number(None, 1, limits.EPOCHS, "stopping", empty="none")
+
+    threshold: float = number(0.5, 0, 1.0, "view")
+    axes: tuple[Name, ...] = listing((), 2, "view", Message("settings.pair"), "auto")
+
+    def __init__(self, **values: Any) -> None:
+        """Raises Problem for an unknown name or a value that is not allowed."""
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            field = str(error.errors()[0]["loc"][0])
+            if field not in CONTROLS:
+                raise Problem("settings.unknown", setting=field[:40]) from None
+            given = next((v for k, v in values.items() if field_name(k) == field), "")
+            raise _not_allowed(field, given) from None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_spellings(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        values = {field_name(name): value for name, value in given.items()}
+        source = SOURCES.get(str(CONTROLS["dataset"].read(values.get("dataset", ""))))
+        values = {**(source.defaults if source else {}), **values}
+        for name in values.keys() & CONTROLS.keys():
+            try:
+                values[name] = CONTROLS[name].read(values[name])
+            except csv.Error:
+                raise _not_allowed(name, values[name]) from None
+        return values
+
+    def changed(self, **values: Any) -> "Settings":
+        """A copy with some values changed, and checked."""
+        return Settings(**{**dict(self), **{field_name(k): v for k, v in values.items()}})
+
+    def spelled(self) -> dict[str, str]:
+        """Every setting as flags, links and files spell it: {"learning-rate": "0.03", ...}."""
+        return {public_name(name): CONTROLS[name].write(value) for name, value in self}
+
+    def differences(self, other: "Settings | None" = None) -> dict[str, str]:
+        """The spellings that differ from another record's, or else from the defaults."""
+        base = other or Settings(dataset=self.dataset)
+        theirs = base.spelled() | ({} if other else {"dataset": Settings().dataset})
+        return {name: word for name, word in self.spelled().items() if word != theirs[name]}
+
+    @property
+    def run_seed(self) -> int:
+        """The seed of the start, the batch order and dropout."""
+        return self.seed if self.start_seed is None else self.start_seed
+
+
+CONTROLS: dict[str, Control] = {
+    name: next(item for item in info.metadata if isinstance(item, Control))
+    for name, info in Settings.model_fields.items()
+}
+
+
+def public_name(field: str) -> str:
+    return field.replace("_", "-")
+
+
+def field_name(public: str) -> str:
+    return public.replace("-", "_")
+
+
+def label(name: str) -> Message:
+    return Message(f"settings.{field_name(name)}.label")
+
+
+def _not_allowed(field: str, value: object) -> Problem:
+    allowed, name = CONTROLS[field].allowed, public_name(field)
+    return Problem("settings.not_allowed", setting=name, value=str(value)[:40], allowed=allowed)

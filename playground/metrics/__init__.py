@@ -1,0 +1,1 @@
+"""Confusion counts, threshold curves and regression scores."""

@@ -1,0 +1,49 @@
+"""A run's figures by epoch, in memory that grows only with the logarithm of its length."""
+
+import numpy as np
+
+from playground.nn import Array
+
+FIGURES = ("j_train", "j_cv", "score_train", "score_cv")
+
+
+def stride(epoch: int, detail: int) -> int:
+    """Epochs between records: 1 for the first `detail`, then doubling as the run's length does."""
+    return 1 << (epoch // detail).bit_length()
+
+
+class History:
+    """`values` is (records, members, fields): FIGURES, then any gradient size per layer."""
+
+    def __init__(self, members: int, fields: int) -> None:
+        self.count = 0
+        self._epochs = np.zeros(64, np.int64)
+        self._values = np.zeros((64, members, fields), np.float32)
+
+    @property
+    def epochs(self) -> Array:
+        return self._epochs[: self.count]
+
+    @property
+    def values(self) -> Array:
+        return self._values[: self.count]
+
+    def figure(self, name: str) -> Array:
+        """One of FIGURES, as (records, members)."""
+        return self.values[:, :, FIGURES.index(name)]
+
+    def record(self, epoch: int) -> Array:
+        """The (members, fields) to fill in for this epoch."""
+        if not self.count or self._epochs[self.count - 1] != epoch:
+            if self.count == len(self._epochs):
+                self.load(self.epochs, self.values)
+            self._epochs[self.count] = epoch
+            self.count += 1
+        row: Array = self._values[self.count - 1]
+        return row
+
+    def load(self, epochs: Array, values: Array) -> None:
+        """Take these records, with as much room again to grow."""
+        self.count = len(epochs)
+        self._epochs = np.concatenate([epochs, epochs]).astype(np.int64)
+        self._values = np.concatenate([values, values]).astype(np.float32)
