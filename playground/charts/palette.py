@@ -1,0 +1,27 @@
+"""One palette for the stage and for Plotly, after Okabe and Ito's colour-blind-safe set.
+
+Each colour reads on both the light and the dark background, and a class always has a shape too.
+"""
+
+CLASSES = (
+    "#2a7fd0", "#e8860c", "#12a37f", "#cc6aa5", "#8a6d3b",
+    "#56b4e9", "#d5450e", "#8d6fe0", "#a3a51c", "#7d8794",
+)  # fmt: skip
+SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down")  # Plotly's names
+NEGATIVE, POSITIVE = CLASSES[:2]  # also low and high values, and the signs of weights
+TRAIN, CV, TEST = "#0f9b8e", "#c2549b", "#8d6fe0"
+MUTED, ERROR = "#7d8794", "#e02f44"
+
+
+def class_color(index: int) -> str:
+    return CLASSES[index % len(CLASSES)]
+
+
+def class_shape(index: int) -> str:
+    # The second round of colours gets other shapes, so that 50 classes all differ.
+    return SHAPES[(index + index // len(CLASSES)) % len(SHAPES)]
+
+
+def faded(color: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(color[1:])
+    return f"rgba({red},{green},{blue},{opacity:g})"

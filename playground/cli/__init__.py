@@ -1,0 +1,56 @@
+"""The `nn-playground` command.
+
+A sub-command is a module here with `add_arguments(parser)` and `run(args)`. It is imported only
+when called, so that `--help` need not wait for NumPy.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from playground.texts import Problem
+
+COMMANDS = {
+    "train": "train one network and print its figures",
+    "diagnose": "say why a model fails, and measure what fixes it",
+    "sweep": "train every combination of some settings, over several seeds",
+    "inspect": "say how a table is read",
+    "predict": "apply a saved experiment to a table; CSV on standard output",
+    "export": "write a saved experiment as Keras, PyTorch or NumPy code",
+    "check": "re-score a folder of hand-ins against their assignment",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # These products are too small to share between threads. Set before NumPy starts its own.
+    for library in ("OPENBLAS", "MKL", "OMP"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+        parser = argparse.ArgumentParser(f"nn-playground {name}", description=COMMANDS[name])
+    else:
+        name = "serve"
+        parser = argparse.ArgumentParser(
+            "nn-playground",
+            description="Start the playground in your browser, or run one of the commands below.",
+            epilog="commands:\n" + "\n".join(f"  {k:<10}{v}" for k, v in COMMANDS.items()),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+    command = import_module(f"playground.cli.{name}")
+    command.add_arguments(parser)
+    try:
+        return int(command.run(parser.parse_args(words)) or 0)
+    except Problem as problem:
+        reason = str(problem)
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        reason = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except KeyboardInterrupt:
+        return 130
+    print(f"nn-playground: {reason}", file=sys.stderr)
+    return 2

@@ -1,0 +1,43 @@
+"""`nn-playground`: start the app."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=_port, metavar="N", help="default: the first free from 8501")
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        metavar="H",
+        help="the address to listen on (default: this machine only; 0.0.0.0 serves your network)",
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
+
+def _port(word: str) -> int:
+    if not (word.isdecimal() and 1 <= int(word) <= 65535):
+        raise argparse.ArgumentTypeError("use a whole number from 1 to 65535")
+    return int(word)
+
+
+def app_folder() -> Path:
+    """Inside the package when installed from a wheel; one folder up in a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "_app" if (package / "_app").is_dir() else package.parent
+
+
+def run(args: argparse.Namespace) -> None:
+    from streamlit.web import cli
+
+    options = {
+        "server.address": args.host,
+        "server.showEmailPrompt": "false",
+        "browser.gatherUsageStats": "false",
+    }
+    if args.port:
+        options["server.port"] = args.port
+    if args.no_browser:
+        options["server.headless"] = "true"
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    cli.main(["run", str(app_folder() / "app.py"), *flags], prog_name="streamlit")

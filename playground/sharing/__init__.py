@@ -1,0 +1,1 @@
+"""Links, saved files, code export and reports."""

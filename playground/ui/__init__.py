@@ -1,0 +1,1 @@
+"""The Streamlit side: page shell, controls and component wrappers."""

@@ -1,0 +1,111 @@
+"""What surrounds every page: the visitor, the top bar, notices and the address."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import streamlit as st
+
+from playground.texts import LANGUAGES, Problem
+from playground.ui.address import follow_address, open_address
+from playground.ui.visitor import Visitor, md, t, visitor
+
+ICONS = {
+    "playground": "hub",
+    "threshold": "tune",
+    "diagnose": "stethoscope",
+    "compare": "compare",
+    "lessons": "school",
+    "descent": "trending_down",
+    "inside": "calculate",
+    "digits": "draw",
+    "data": "table",
+}
+MENU = {
+    "playground": (),
+    "judge": ("threshold", "diagnose", "compare"),
+    "learn": ("lessons", "descent", "inside", "digits"),
+    "data": (),
+}
+_STYLE = Path(__file__).with_name("shell.css")
+
+
+def page_path(name: str) -> str:
+    """For st.page_link and st.switch_page."""
+    return "app.py" if name == "playground" else f"pages/{name}.py"
+
+
+@contextmanager
+def page(name: str) -> Iterator[Visitor]:
+    """Every page's body goes inside this. A Problem raised there is shown as a message."""
+    if "visitor" not in st.session_state:
+        speaks_chinese = (st.context.locale or "").lower().startswith("zh")
+        st.session_state["visitor"] = Visitor(lang="zh" if speaks_chinese else "en")
+        open_address(visitor())
+    guest = visitor()
+    title = f"{t(f'shell.page.{name}')} · nn-playground"
+    st.set_page_config(title, Path(__file__).with_name("icon.svg"), "wide")
+    st.html(_STYLE)
+    if not guest.embedded:
+        _top_bar(name)
+    # Always there, even when empty: inserting an element above the stage would remount it.
+    above = st.container(key="above")
+    if name != "playground":
+        _settle(guest)
+    try:
+        yield guest
+    except Problem as problem:
+        st.error(md(problem.message), icon=":material/error:")
+    while guest.notices:
+        above.warning(md(guest.notices.pop(0)), icon=":material/info:")
+    follow_address()
+
+
+def _settle(guest: Visitor) -> None:
+    """Only the Playground shows a run in motion. Other pages get one that holds still."""
+    session = guest.session
+    if session.playing:
+        session.pause()
+    if session.catching_up:
+        note = st.empty()
+        while session.catching_up and not session.problem:
+            session.touch()
+            note.caption(f"{t('shell.catching_up')} {session.run.epoch:,}")
+            time.sleep(0.05)
+        note.empty()
+
+
+def _link(name: str) -> None:
+    st.page_link(page_path(name), label=t(f"shell.page.{name}"), icon=f":material/{ICONS[name]}:")
+
+
+def _switch_language() -> None:
+    visitor().lang = st.session_state["language"]
+
+
+def _top_bar(current: str) -> None:
+    with st.container(key="top-bar", horizontal=True, vertical_alignment="center", gap="small"):
+        st.html('<span class="brand">nn<i>-</i>playground</span>', width="content")
+        for entry, pages in MENU.items():
+            if not pages:
+                _link(entry)
+                continue
+            label = t(f"shell.group.{entry}")
+            if current in pages:
+                label = f"**{label}: {t(f'shell.page.{current}')}**"
+            with st.popover(label, type="tertiary", key=f"menu-{entry}-{current}"):
+                for name in pages:
+                    _link(name)
+        st.space("stretch")
+        st.session_state["language"] = visitor().lang
+        st.segmented_control(
+            t("shell.language"),
+            list(LANGUAGES),
+            format_func=LANGUAGES.__getitem__,
+            key="language",
+            on_change=_switch_language,
+            required=True,
+            label_visibility="collapsed",
+            size="small",
+        )

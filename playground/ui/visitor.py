@@ -1,0 +1,36 @@
+"""What one visitor has, on every page. It lives in their Streamlit session and nowhere else."""
+
+import re
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from playground.texts import Message, text
+from playground.training.session import Session
+
+
+@dataclass
+class Visitor:
+    session: Session = field(default_factory=Session)
+    lang: str = "en"
+    embedded: bool = False  # the stage alone, in someone else's page
+    notices: list[Message] = field(default_factory=list)  # shown once, at the next chance
+
+
+def visitor() -> Visitor:
+    current: Visitor = st.session_state["visitor"]
+    return current
+
+
+def t(key: str, /, **values: object) -> str:
+    """A catalogue entry in the visitor's language, as plain text."""
+    return text(key, visitor().lang, **values)
+
+
+def md(words: str | Message) -> str:
+    """Plain text or a Message, made safe for anything that Streamlit reads as Markdown."""
+    if isinstance(words, Message):
+        words = words.render(visitor().lang)
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(words.splitlines()))
+    # Links, emoji and arrows are spotted after escapes are undone; a word joiner hides them.
+    return re.sub(r"(\\[:@<>-]|www)(?=\S)", "\\1\u2060", escaped, flags=re.IGNORECASE)

@@ -1,0 +1,54 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    threadpool_limits(1)
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """The folder of real-world tables. Their licences are unknown, so they are not shipped."""
+    folder = os.environ.get("NN_PLAYGROUND_SAMPLES")
+    if not folder:
+        pytest.skip("set NN_PLAYGROUND_SAMPLES to the folder of sample tables")
+    return Path(folder)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run `nn-playground` in this process. Returns the exit code, standard output and error."""
+    from playground.cli import main
+
+    def call(*words):
+        code = main([str(word) for word in words])
+        return code, *capsys.readouterr()
+
+    return call
+
+
+@pytest.fixture
+def app():
+    """Open a page without a browser: app("diagnose", dataset="spiral")."""
+    from streamlit.testing.v1 import AppTest
+
+    def open_page(name="playground", **query):
+        test = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
+        test.query_params.update(query)
+        if name != "playground":
+            test.switch_page(f"pages/{name}.py")
+        test.run()
+        assert not test.exception
+        return test
+
+    return open_page
