@@ -1,0 +1,103 @@
+"""Runs put aside to be compared, in bounded memory."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from playground.experiment.edits import Experiment
+from playground.experiment.setup import Setup
+from playground.nn import Array, Network
+from playground.texts import Problem
+from playground.training.history import History
+from playground.training.run import Checkpoint, Run
+from playground.training.scores import Scores, score_splits
+
+KEPT_RUNS = 10  # the palette has this many colours
+KEPT_BYTES = 128 * 2**20
+
+
+@dataclass(frozen=True, eq=False)
+class Kept:
+    """A run at one moment. Nothing that happens to the run afterwards alters it."""
+
+    number: int
+    experiment: Experiment
+    setup: Setup
+    checkpoint: Checkpoint
+    epochs: Array  # (records,)
+    curves: Array  # (records, 1, fields), as a History holds them
+    status: str
+
+    @staticmethod
+    def of(run: Run, number: int = 1) -> "Kept":
+        history = run.history.epochs.copy(), run.history.values.copy()
+        return Kept(number, run.experiment, run.setup, run.checkpoint(), *history, run.status)
+
+    @property
+    def epoch(self) -> int:
+        return self.checkpoint.state.progress.epoch
+
+    @cached_property
+    def network(self) -> Network:
+        return self.setup.blueprint.with_params(self.checkpoint.state.params)
+
+    @cached_property
+    def scores(self) -> dict[str, Scores]:
+        return score_splits(self.setup, self.network)
+
+    def holds(self, run: Run) -> bool:
+        """Whether `run` stands exactly where this was kept."""
+        return (
+            run.step == self.checkpoint.state.progress.step
+            and run.experiment == self.experiment
+            and np.array_equal(run.network.params, self.network.params)
+        )
+
+    def reopened(self) -> Run:
+        """A run that carries on from here, just as the original would have."""
+        # Only live settings can have changed since the start, so the data is the same.
+        run, history = Run(self.experiment, base=self.setup.base), History(*self.curves.shape[1:])
+        history.load(self.epochs, self.curves)
+        run.restore(self.checkpoint, history)
+        return run
+
+
+def data_bytes(setups: Iterable[Setup]) -> list[int]:
+    """The size of each different block of rows that these setups hold."""
+    sizes: dict[int, int] = {}
+    for setup in setups:
+        sizes[id(setup.data)] = setup.data.x.nbytes
+        for rows in (*setup.base.splits.values(), *setup.splits.values()):
+            sizes[id(rows)] = sum(part.nbytes for part in rows)
+    return list(sizes.values())
+
+
+def _extra_bytes(runs: Sequence[Kept]) -> int:
+    """Beyond the largest data set among them, which a visitor could hold without keeping it."""
+    setups = [kept.setup for kept in runs]
+    data = sum(data_bytes(setups)) - max(sum(data_bytes([setup])) for setup in setups)
+    return data + sum(5 * kept.network.params.nbytes + kept.curves.nbytes for kept in runs)
+
+
+@dataclass
+class Shelf:
+    """One visitor's kept runs. When it is full it refuses more, and never drops one unasked."""
+
+    runs: list[Kept] = field(default_factory=list)
+
+    def find(self, run: Run) -> Kept | None:
+        return next((kept for kept in self.runs if kept.holds(run)), None)
+
+    def keep(self, run: Run) -> Kept:
+        if len(self.runs) >= KEPT_RUNS:
+            raise Problem("compare.shelf_full", most=KEPT_RUNS)
+        kept = Kept.of(run, min(set(range(1, KEPT_RUNS + 1)) - {k.number for k in self.runs}))
+        if _extra_bytes([*self.runs, kept]) > KEPT_BYTES:
+            raise Problem("compare.shelf_heavy", most=KEPT_BYTES >> 20)
+        self.runs = sorted([*self.runs, kept], key=lambda k: k.number)
+        return kept
+
+    def remove(self, kept: Kept) -> None:
+        self.runs = [other for other in self.runs if other is not kept]
