@@ -57,25 +57,37 @@ class Batches:
 
         real = np.clip(rows - self.m * np.arange(self.count)[:, None], 1, self.m)
         self._share = (1 / real).astype(self._table.dtype).reshape(self.count, *self._stack, 1)
-        places = np.full((len(members), self.count * self.m), rows.sum())
-        self._places = [own[:n] for own, n in zip(places, rows, strict=True)]
+        places = self._places = np.full((len(members), self.count * self.m), rows.sum())
+        # Members with as many rows as each other are arranged in one go.
+        self._alike: dict[int, tuple[Array, tuple[Array | slice, slice]]] = {}
+        for n in set(rows.tolist()):
+            which = np.flatnonzero(rows == n)
+            self._alike[n] = which, (slice(None) if len(which) == len(rows) else which, slice(n))
         self._order = np.moveaxis(places.reshape(*self._stack, self.count, self.m), -2, 0)
-        self._drawn: list[tuple[int, Array]] = [(-1, places)] * len(members)
+        self._drawn: dict[int, tuple[int, Array]] = {}
         self._epoch = -1
         self._axes = (0, self._order.ndim, *range(1, self._order.ndim))
 
     def _arrange(self, epoch: int) -> None:
-        for j, places in enumerate(self._places):
-            span = _epochs_per_draw(len(places))
+        for rows, (which, places) in self._alike.items():
+            span = _epochs_per_draw(rows)
             draw, within = divmod(epoch, span)
-            if self._drawn[j][0] != draw:
-                orders = np.tile(np.arange(self._starts[j], self._starts[j + 1]), (span, 1))
-                if self._shuffle:
-                    rng = stream(self._members[j].seed, "order", draw)
-                    rng.permuted(orders, axis=1, out=orders)
-                self._drawn[j] = draw, orders
-            places[:] = self._drawn[j][1][within]
+            if rows not in self._drawn or self._drawn[rows][0] != draw:
+                self._drawn[rows] = draw, self._draw(which, rows, span, draw)
+            self._places[places] = self._drawn[rows][1][within]
         self._epoch = epoch
+
+    def _draw(self, which: Array, rows: int, span: int, draw: int) -> Array:
+        """(span, members, rows): the order of these members' rows, for `span` epochs."""
+        orders = np.empty((span, len(which), rows), np.intp)
+        by_seed: dict[int, Array] = {}  # a sweep's members share their seeds
+        for place, j in enumerate(which):
+            if (seed := self._members[j].seed) not in by_seed:
+                own = by_seed[seed] = np.tile(np.arange(rows), (span, 1))
+                if self._shuffle:
+                    stream(seed, "order", draw).permuted(own, axis=1, out=own)
+            np.add(by_seed[seed], self._starts[j], orders[:, place])
+        return orders
 
     def take(self, epoch: int, first: int, stop: int) -> Array:
         """Batches first to stop of an epoch, as (batches, fields, *stack, m)."""
