@@ -1,0 +1,45 @@
+"""Checks for an experiment that comes from outside, in a link or a file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from playground import limits
+from playground.experiment.edits import Change, Experiment, Points, Sketch
+from playground.experiment.setup import Base, Setup
+from playground.texts import Problem
+from playground.training.run import Run
+
+LAST_STEP = 2**53  # counts beyond this are not exact in JSON
+LOGGED_POINTS = 1_000_000  # points and rows named in a whole log, however often taken back
+
+
+@contextmanager
+def damaged(key: str, **values: object) -> Iterator[None]:
+    """Whatever a missing key, a wrong type or a wrong shape raises inside becomes that Problem."""
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
+        raise Problem(key, **values) from None
+
+
+def checked_run(experiment: Experiment, base: Base | None = None) -> Run:
+    """A run at its start. A bad edit raises Problem now, not when training reaches it."""
+    edits = experiment.edits
+    if len(edits) > limits.EDITS:
+        raise Problem("run.too_many_edits", most=limits.EDITS)
+    steps = [0, *(edit.step for edit in edits), LAST_STEP]
+    if steps != sorted(steps):
+        raise Problem("run.bad_edit")
+    run = Run(experiment, base=base)
+    base = run.setup.base
+    if points := [edit for edit in edits if isinstance(edit, Points)]:
+        placed = tuple({point for edit in points for point in edit.add + edit.drop})
+        rows = frozenset(row for edit in points for row in edit.erase + edit.restore)
+        Setup(experiment.settings.changed(batch_size=1), base, Sketch(placed, rows)).checked()
+    if run.applied < len(edits):
+        Run(replace(experiment, edits=tuple(replace(edit, step=0) for edit in edits)), base=base)
+        changes = [edit.values for edit in edits if isinstance(edit, Change)]
+        for size in {values["batch-size"] for values in changes if "batch-size" in values}:
+            Setup(experiment.settings.changed(batch_size=size), base).checked()
+    return run

@@ -1,0 +1,190 @@
+"""The experiment file: one JSON document from which training carries on exactly."""
+
+import json
+import os
+import secrets
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic_core import from_json
+
+from playground import limits
+from playground.data.sources import UPLOAD
+from playground.experiment.edits import Change, Experiment
+from playground.experiment.settings import Settings
+from playground.experiment.setup import Base, base_for, encode_rows
+from playground.sharing import sections as s
+from playground.sharing.checks import checked_run, damaged
+from playground.texts import Problem
+from playground.training.fit import EPOCHS, RUNNING
+from playground.training.run import Checkpoint, Run
+
+FORMAT, VERSION = "nn-playground experiment", 1
+FILE_BYTES = 3 * limits.TABLE_BYTES  # room for the largest table as packed float64
+NOTE_CHARACTERS = 20_000
+_VALUES = 6_000_000  # parsed JSON takes far more memory than its text
+
+
+class Saved(NamedTuple):
+    run: Run
+    extras: dict[str, str]  # the link's extra parameters, such as an assignment
+    notes: str
+
+
+def run_to_bytes(run: Run, extras: Mapping[str, str] | None = None, notes: str = "") -> bytes:
+    """Hold the session's lock if the run may be training."""
+    experiment = run.experiment
+    progress = {
+        "edits_applied": run.applied,
+        "marks": [{"epoch": epoch, **s.write_edit(edit)} for epoch, edit in run.marks],
+    }
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "settings": experiment.settings.spelled(),
+        "edits": [s.write_edit(edit) for edit in experiment.edits],
+        "threshold": run.settings.threshold,
+        "notes": notes,
+        "extras": dict(extras or {}),
+        "preprocessing": s.write_preprocessing(run.setup.encoder),
+        "layers": s.write_layers(run.network),
+        "training": progress | s.write_training(run.network, run.fit.state),
+        "history": s.write_history(run.history),
+        "table": s.write_table(experiment.table) if experiment.table else None,
+    }
+    # One section a line. A file's name may hold bytes that are not text, hence "replace".
+    lines = (
+        f'"{name}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}'
+        for name, value in document.items()
+    )
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="replace")
+
+
+def parse_json(data: bytes) -> Any:
+    """Raises ValueError for anything but JSON of a bounded number of values."""
+    s.require(sum(map(data.count, (b",", b"[", b"{"))) <= _VALUES)
+    return from_json(data.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+
+
+def _section(name: str) -> AbstractContextManager[None]:
+    return damaged("share.file.damaged", section=name)
+
+
+def _document(data: bytes) -> s.Json:
+    if len(data) > FILE_BYTES:
+        raise Problem("share.file.too_big", most=FILE_BYTES >> 20)
+    ours = FORMAT.encode() in data[:200]
+    with damaged("share.file.cut_short" if ours else "share.file.not_ours"):
+        document: s.Json = parse_json(data)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise Problem("share.file.not_ours")
+    with _section("version"):
+        s.require(s.whole(document["version"]))
+    if document["version"] > VERSION:
+        raise Problem("share.file.newer", version=document["version"], ours=VERSION)
+    return document
+
+
+def _experiment(document: s.Json) -> Experiment:
+    with _section("settings"):
+        settings = Settings(**s.spellings(document["settings"]))
+    with _section("edits"):
+        edits = s.read_edits(document["edits"])
+    with _section("table"):
+        table = s.read_table(document["table"]) if settings.dataset == UPLOAD else None
+    return Experiment(settings, edits, table)
+
+
+def _base(document: s.Json, experiment: Experiment) -> Base:
+    """The data behind the saved preprocessing, even where fitting again would round otherwise."""
+    with _section("table"):
+        base = base_for(experiment.settings, experiment.table)
+    with _section("preprocessing"):
+        encoder = s.read_preprocessing(document["preprocessing"], base.encoder)
+    if s.write_preprocessing(encoder) == s.write_preprocessing(base.encoder):
+        return base
+    splits = {name: encode_rows(encoder, r.ids, r.x, r.y) for name, r in base.splits.items()}
+    return Base(base.data, encoder, splits)
+
+
+def _resume(document: s.Json, run: Run) -> None:
+    blueprint, edits = run.setup.blueprint, run.experiment.edits
+    with _section("layers"):
+        params = s.read_layers(document["layers"], blueprint)
+    with _section("training"):
+        entry = document["training"]
+        state = s.read_training(entry, blueprint, params)
+        applied, step = s.whole(entry["edits_applied"], len(edits)), state.progress.step
+        s.require(all(edit.step > step for edit in edits[applied:]))
+        so_far = replace(run.experiment, edits=edits[:applied])
+        settings, sketch = so_far.latest(), so_far.sketch()
+        epochs = [s.whole(mark["epoch"], state.progress.epoch) for mark in entry["marks"]]
+        marks = tuple(zip(epochs, s.read_edits(entry["marks"]), strict=True))
+        changes = {(e.step, *e.values.items()) for e in so_far.edits if isinstance(e, Change)}
+        for _, mark in marks:
+            s.require(isinstance(mark, Change) and (mark.step, *mark.values.items()) in changes)
+    with _section("threshold"):
+        s.require(document["threshold"] == settings.threshold)
+    with _section("history"):
+        history = s.read_history(document["history"], len(blueprint.layers), state.progress.epoch)
+    if state.status[0] == EPOCHS and settings.epochs is None:
+        state.status[0] = RUNNING  # it met the command line's default, which is not a setting
+    run.restore(Checkpoint(state, applied, history.count, marks, settings, sketch), history)
+
+
+def read_saved(data: bytes) -> Saved:
+    """Everything in a file. Raises Problem, naming the section, unless all of it is sound."""
+    document = _document(data)
+    with _section("notes"):
+        notes = s.exactly(str, document["notes"])
+        s.require(len(notes) <= NOTE_CHARACTERS)
+    with _section("extras"):
+        extras = s.spellings(document["extras"])
+    experiment = _experiment(document)
+    with np.errstate(all="ignore"):  # edited numbers may overflow
+        base = _base(document, experiment)
+        with _section("edits"):
+            run = checked_run(experiment, base)
+        _resume(document, run)
+    return Saved(run, extras, notes)
+
+
+def run_from_bytes(data: bytes) -> Run:
+    return read_saved(data).run
+
+
+def load_saved(path: str | Path) -> Saved:
+    with Path(path).open("rb") as file:
+        return read_saved(file.read(FILE_BYTES + 1))
+
+
+def load_run(path: str | Path) -> Run:
+    return load_saved(path).run
+
+
+def save_run(
+    run: Run, path: str | Path, extras: Mapping[str, str] | None = None, notes: str = ""
+) -> None:
+    """Afterwards `path` holds either the whole new file or whatever it held before."""
+    data, target = run_to_bytes(run, extras, notes), Path(path)
+    if target.exists() and not target.is_file():  # a pipe or device must not be replaced
+        target.write_bytes(data)
+        return
+    target = target.resolve()  # through a symbolic link, not over it
+    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
