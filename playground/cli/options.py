@@ -2,11 +2,17 @@
 
 import argparse
 import json
+import re
+import unicodedata
 from collections.abc import Sequence
+from pathlib import Path
 
+from playground.cli.table_flags import add_table_flags, choices_from, naming_flags, read_file, warn
+from playground.data.features import find_column
+from playground.data.sources import UPLOAD
 from playground.experiment.edits import Experiment
 from playground.experiment.settings import CONTROLS, DEFAULT_EPOCHS, Settings, public_name
-from playground.texts import text
+from playground.texts import Problem, text
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
@@ -22,12 +28,57 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
             f"{text(f'settings.{field}.help')} Use {control.allowed}. Default: {defaults[name]}."
         )
         groups[control.group].add_argument(f"--{name}", metavar="X", help=words.replace("%", "%%"))
+    table = parser.add_argument_group("your own table")
+    table.add_argument("--data", metavar="FILE", help="CSV, TSV, text or xlsx; - reads the input")
+    add_table_flags(table)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def experiment_from(args: argparse.Namespace) -> Experiment:
     values = {field: value for field in CONTROLS if (value := getattr(args, field)) is not None}
-    return Experiment(Settings(**values))
+    choices = choices_from(args)
+    if args.data is None:
+        for name in choices:
+            raise Problem("tables.needs_data", option="--" + name.replace("_", "-"))
+        return Experiment(Settings(**values))
+    settings = Settings(**{"dataset": UPLOAD, **values})
+    if settings.dataset != UPLOAD:
+        raise Problem("tables.two_sources")
+
+    # pandas takes longer to import than a built-in set takes to train.
+    from playground.data.tables import Choices, interpret, parse
+
+    with naming_flags():
+        table = parse(read_file(args.data), Choices(**choices))
+        features, named = _by_name(table.names, settings.features)
+        axes, drawn = _by_name(table.names, settings.axes)
+        choices["use"] = [*choices.get("use", ()), *named, *drawn]
+        reading = interpret(table, Path(args.data).name, Choices(**choices))
+    warn(reading.notes)
+    return Experiment(settings.changed(features=features, axes=axes), table=reading.data)
+
+
+def _by_name(names: list[str], terms: Sequence[str]) -> tuple[tuple[str, ...], list[str]]:
+    """Terms with positions in the file turned into names, and the columns that they mention.
+
+    The data set lacks the target and the columns left out, so its own positions are different.
+    """
+    mentioned = []
+
+    def name(word: str) -> str:
+        if (index := find_column(names, word.strip())) is None:
+            return word
+        mentioned.append(names[index])
+        return names[index]
+
+    def term(word: str) -> str:
+        if find_column(names, word) is not None:
+            return name(word)
+        if sine := re.fullmatch(r"sin\((.+)\)", word, re.IGNORECASE):
+            return f"sin({name(sine[1])})"
+        return re.sub(r"(^|\*)([^*^]+)", lambda factor: factor[1] + name(factor[2]), word)
+
+    return tuple(map(term, terms)), mentioned
 
 
 def print_json(result: object) -> None:
@@ -43,6 +94,12 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
         return "-" if value is None else str(value)
 
     cells = [[cell(value) for value in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for first, *rest in cells:
-        print(first.ljust(widths[0]), *map(str.rjust, rest, widths[1:]), sep="  ")
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        gaps = [" " * (width - _width(word)) for word, width in zip(row, widths, strict=True)]
+        print(row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:]), sep="  ")
+
+
+def _width(word: str) -> int:
+    """A Chinese character takes two of a terminal's columns."""
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in word)

@@ -1,0 +1,122 @@
+"""From a table to a data set: the target, the inputs, and why any column is left out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground import limits
+from playground.data.dataset import Dataset, column_for
+from playground.data.tables.cells import Table, find_columns, some
+from playground.data.tables.choices import Choices
+from playground.data.tables.screening import FEWEST_TO_JUDGE, counts_rows, flaw, likeness
+from playground.data.tables.spelling import LONGEST, tidy
+from playground.data.tables.targets import guess_target, make_target, outcomes, target_notes
+from playground.texts import Message, Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """`data` holds the inputs alone, so that an identifier is never drawn, saved or shared."""
+
+    table: Table
+    data: Dataset
+    roles: tuple[str, ...]  # for each field: "target", "input", or why it is left out
+    notes: tuple[Message, ...]  # everything that was assumed, changed or left out
+
+    @property
+    def rows_without_target(self) -> int:
+        return self.table.rows - len(self.data.y)
+
+    @property
+    def class_counts(self) -> dict[str, int]:
+        """Rows in each class, or with each label."""
+        y, classes = self.data.y, self.data.classes
+        if self.data.task == "multilabel":
+            return {name: int((y.astype(int) >> i & 1).sum()) for i, name in enumerate(classes)}
+        return {name: int((y == i).sum()) for i, name in enumerate(classes)}
+
+
+def interpret(table: Table, name: str, choices: Choices) -> Reading:
+    """Raises Problem if the table has nothing to predict, or nothing to predict it from."""
+    fields, names, notes = table.fields, table.names, list(table.notes)
+    if len(fields) < 2:
+        raise Problem("tables.one_column", flag="--separator")
+    flaws = [flaw(field, c == 0, table.header) for c, field in enumerate(fields)]
+    chosen = find_columns(names, choices.target, "--target")
+    if not chosen:
+        guess, sure = guess_target(table, flaws)
+        chosen = [guess]
+        if not sure:
+            notes.insert(0, Message("tables.note.guess", name=names[guess], flag="--target"))
+    target = make_target([fields[c] for c in chosen], choices)
+    notes += target_notes(target, [fields[c] for c in chosen], choices)
+    answered = ~np.isnan(target.y)
+    rows = slice(None) if answered.all() else answered
+    y = target.y[rows]
+    if not len(y):
+        raise Problem("tables.empty_target", name=target.column.name, flag="--target")
+    if lost := table.rows - len(y):
+        line = int(table.lines[answered.argmin()])
+        notes.append(Message("tables.note.no_target", count=lost, line=line))
+
+    roles = [reason or "input" for reason in flaws]
+    if set(chosen) & set(siblings := outcomes(table)):
+        roles = ["outcome" if c in siblings else role for c, role in enumerate(roles)]
+    for c in chosen:
+        roles[c] = "target"
+    suspects = []
+    classes = 2 ** len(chosen) if target.task == "multilabel" else len(target.classes)
+    for c, field in enumerate(fields):
+        if roles[c] == "input":
+            alike = likeness(field.values[rows], y, field.kind == "text", classes)
+            roles[c] = "give_away" if alike == 2 else "input"
+            suspects += [c] * (alike == 1)
+
+    wanted = find_columns(names, choices.use, "--use")
+    if "input" not in roles and not wanted:  # as in y = 2x, or sales against 1, 2, 3
+        spare = [c for c, role in enumerate(roles) if role in ("give_away", "identifier")]
+        wanted = [c for c in spare if roles[c] == "give_away" or counts_rows(fields[c])][-1:]
+    for c in wanted:
+        if roles[c] == "target":
+            raise Problem("tables.target_as_input", name=names[c], flag="--target")
+        if roles[c] == "empty":
+            raise Problem("tables.empty_input", name=names[c])
+        if len(fields[c].categories) > limits.CATEGORIES:
+            raise Problem("data.too_many_values", name=names[c], most=limits.CATEGORIES)
+        suspects += [c] * (roles[c] == "give_away")
+        roles[c] = "input"
+    for c in find_columns(names, choices.leave_out, "--leave-out"):
+        roles[c] = "target" if c in chosen else "unwanted"
+
+    for reason in ("give_away", "outcome", "identifier", "dates", "too_wide", "empty"):
+        if left := [name for name, role in zip(names, roles, strict=True) if role == reason]:
+            flag = {} if reason in ("too_wide", "empty") else {"flag": "--use"}
+            about = {"known": some(left), "most": limits.CATEGORIES, **flag}
+            notes.append(Message(f"tables.left_out.{reason}", **about))
+    inputs = [field for field, role in zip(fields, roles, strict=True) if role == "input"]
+    if not inputs:
+        raise Problem("tables.no_inputs", flag="--use, --numbers")
+    if kept := [names[c] for c in suspects if roles[c] == "input" and len(inputs) > 1]:
+        notes.append(Message("tables.note.suspect", known=some(kept), flag="--leave-out"))
+    counting = [f.name for f in inputs if len(y) >= FEWEST_TO_JUDGE and counts_rows(f)]
+    if counting and len(inputs) > 1:
+        notes.append(Message("tables.note.counting", known=some(counting), flag="--leave-out"))
+
+    x = np.stack([field.values[rows] for field in inputs]).T
+    if gaps := int(np.isnan(x).sum()):
+        notes.append(Message("tables.note.filled", count=gaps))
+    columns = tuple(
+        column_for(field.name, values, tuple(field.categories))
+        for field, values in zip(inputs, x.T, strict=True)
+    )
+    data = Dataset(
+        np.ascontiguousarray(x),
+        y,
+        columns,
+        target.column,
+        target.task,
+        target.classes,
+        inputs=tuple(field.name for field in inputs),
+        name=tidy(name)[:LONGEST] or "table",
+    )
+    return Reading(table, data, tuple(roles), tuple(notes))

@@ -1,0 +1,119 @@
+"""A file's bytes as text. A workbook's sheet becomes CSV, so that one reader serves both."""
+
+import csv
+import io
+import re
+import zipfile
+import zlib
+from typing import NamedTuple
+
+import charset_normalizer
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from playground import limits
+from playground.data.features import find_column
+from playground.data.tables.choices import Choices
+from playground.texts import Problem
+
+# A table has too few words to tell every code page apart. Any other can be chosen by name.
+DETECTED = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+MARGIN = 100  # rows allowed for titles and notes, and columns for a table that starts further in
+MOST_CELLS = limits.TABLE_BYTES // 2  # as many as the largest CSV file can fill
+
+
+class Source(NamedTuple):
+    text: str  # lines end in "\n"
+    encoding: str | None = None  # None for a workbook
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()  # those that hold anything
+
+
+def check_size(size: int) -> None:
+    if size > limits.TABLE_BYTES:
+        raise Problem("tables.too_big", most=limits.TABLE_BYTES >> 20)
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows > limits.TABLE_ROWS:
+        raise Problem("tables.too_many_rows", most=limits.TABLE_ROWS)
+    if columns > limits.TABLE_COLUMNS:
+        raise Problem("tables.too_many_columns", most=limits.TABLE_COLUMNS)
+
+
+def open_source(content: bytes, choices: Choices) -> Source:
+    check_size(len(content))
+    if content.startswith(b"PK\x03\x04"):
+        try:
+            return _workbook(content, choices.sheet)
+        except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+            raise Problem("tables.bad_workbook") from None
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Problem("tables.old_workbook")
+    pages = [choices.encoding] if choices.encoding else DETECTED
+    match = charset_normalizer.from_bytes(content, cp_isolation=pages, threshold=100).best()
+    if match is None:
+        raise Problem("tables.not_text", flag="--encoding")
+    text = str(match).removeprefix("\ufeff").replace("\0", "")
+    if len(re.findall(r"[\x01-\x08\x0e-\x19]", text[:2000])) > 2:
+        raise Problem("tables.not_text", flag="--encoding")
+    if re.match(r'\s*(<[!?]|<html|<table|\{\s*"|\[\s*[\[{]|%PDF)', text[:100], re.IGNORECASE):
+        raise Problem("tables.other_format")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return Source(text, match.encoding.replace("_", "-"))
+
+
+def _check_extent(xml: bytes) -> None:
+    """The reader fills the whole rectangle around a sheet's cells, so one far stray cell could
+    take all the memory there is. Cells that are only formatted close their own tag."""
+    cell = rb'r="([A-Z]+)(\d+)"[^<>]*+(?<!/)>'
+    columns = set(re.findall(cell.replace(rb"(\d+)", rb"\d+"), xml))
+    last = re.match(rb"(?s:.*)" + cell, xml)  # rows are stored in order
+    if last:
+        letters = max(columns, key=lambda name: (len(name), name))
+        width = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
+        height = int(last[2])
+        if height * width > MOST_CELLS or width > limits.TABLE_COLUMNS + MARGIN:
+            corner = f"{letters.decode()}{height}"[:20]
+            raise Problem("tables.far_cell", cell=corner, most=limits.TABLE_COLUMNS)
+        check_shape(height - MARGIN, 0)
+
+
+def _workbook(content: bytes, wanted: str | None) -> Source:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            raise Problem("tables.bad_workbook")
+        if sum(entry.file_size for entry in archive.infolist()) > limits.TABLE_BYTES:
+            raise Problem("tables.too_big_unzipped", most=limits.TABLE_BYTES >> 20)
+        for entry in archive.infolist():
+            with archive.open(entry) as file:
+                part = file.read(entry.file_size)
+            if b"sheetData" in part:
+                _check_extent(part)
+
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    ranks: dict[str, tuple[bool, int]] = {}
+    for about in book.sheets_metadata:
+        if about.typ == SheetTypeEnum.WorkSheet:
+            sheet = book.get_sheet_by_name(about.name)
+            if sheet.height:
+                visible = about.visible == SheetVisibleEnum.Visible
+                ranks[about.name] = visible, sheet.height * (sheet.width > 1)
+    names = tuple(ranks)
+    if not names:
+        raise Problem("tables.empty")
+    if wanted is None:
+        name = max(names, key=ranks.__getitem__)  # notes and summaries are shorter than the data
+    elif (index := find_column(names, wanted)) is not None:
+        name = names[index]
+    else:
+        raise Problem("tables.no_sheet", name=wanted[:40], known=", ".join(names), flag="--sheet")
+    if name != sheet.name:
+        sheet = book.get_sheet_by_name(name)
+    out, room = io.StringIO(), 2 * limits.TABLE_BYTES
+    writer = csv.writer(out, lineterminator="\n")
+    for row in sheet.to_python(skip_empty_area=False):
+        room -= writer.writerow(row)  # one long text can be stored once and shown in every row
+        if room < 0:
+            raise Problem("tables.too_big_unzipped", most=limits.TABLE_BYTES >> 20)
+    return Source(out.getvalue(), None, name, names)
