@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.experiment.edits import Experiment
+from playground.experiment.edits import Experiment, SetWeight, Sketch
 from playground.experiment.setup import Setup
 from playground.nn import Array, Network
 from playground.texts import Problem
@@ -64,6 +64,15 @@ class Kept:
         return run
 
 
+def loses_work(old: Experiment, new: Experiment) -> bool:
+    """Whether `old` has points, typed weights or a table of the visitor's that `new` lacks."""
+    typed = [{e for e in own.edits if isinstance(e, SetWeight)} for own in (old, new)]
+    sketch, same_set = old.sketch(), old.settings.dataset == new.settings.dataset
+    points = sketch != Sketch() and not (same_set and sketch == new.sketch())
+    table = old.table is not None and new.table is not None and old.table is not new.table
+    return points or table or not typed[0] <= typed[1]
+
+
 def data_bytes(setups: Iterable[Setup]) -> list[int]:
     """The size of each different block of rows that these setups hold."""
     sizes: dict[int, int] = {}
@@ -89,6 +98,14 @@ class Shelf:
 
     def find(self, run: Run) -> Kept | None:
         return next((kept for kept in self.runs if kept.holds(run)), None)
+
+    def covers(self, run: Run) -> bool:
+        """Whether some kept run has all that the visitor put into this one by hand."""
+        own = run.experiment
+        return any(
+            kept.experiment.table is own.table and not loses_work(own, kept.experiment)
+            for kept in self.runs
+        )
 
     def keep(self, run: Run) -> Kept:
         if len(self.runs) >= KEPT_RUNS:

@@ -9,11 +9,11 @@ from playground.texts import Problem
 from playground.training.fit import Trial
 from playground.training.stacks import Outcome, plan_stacks, seconds_for, train_trials
 
-WORKER_START = 1.0  # seconds, on the scale of `seconds_for`
+WORKER_START = 0.6  # seconds, on the scale of `seconds_for`
 CONNECT_SECONDS = 10
 
-Report = Callable[[float], object]
 Trained = tuple[list[int], list[Outcome]]  # places among the trials, and their outcomes
+Work = Sequence[Callable[[], Trained]]
 
 
 def train_parallel(
@@ -23,34 +23,58 @@ def train_parallel(
     scheduler: str | None = None,
     *,
     detail: int = 32,
-    report: Report | None = None,
+    stacks: Sequence[list[int]] | None = None,
+    report: Callable[[float], object] | None = None,
 ) -> list[Outcome]:
     """`train_all`, on `jobs` processes (-1: every core) or on the Dask scheduler at an address.
 
-    The stacks are the same wherever they train, and so are the numbers. `report` is told the share
-    of the work that is done.
+    The numbers are the same wherever they train. `stacks` groups the trials' places in another
+    way than `plan_stacks` would. `report` is told the share of the work that is done.
     """
-    stacks = plan_stacks(trials)
-    costs = [seconds_for([trials[i] for i in stack], epochs) for stack in stacks]
-    # The longest go first, so that no worker is left alone with a long one at the end.
-    order = sorted(range(len(stacks)), key=lambda s: -costs[s])
-    work = [(stacks[s], [trials[i] for i in stacks[s]], epochs, detail) for s in order]
-    if scheduler is not None:
-        results = _on_cluster(work, scheduler)
-    elif (workers := _workers_for(costs, jobs)) > 1:
-        results = _on_cores(work, workers)
-    else:
-        return _train(list(range(len(trials))), trials, epochs, detail, report)[1]
-
+    stacks = plan_stacks(trials) if stacks is None else stacks
     outcomes: dict[int, Outcome] = {}
+
+    def cost(stack: list[int]) -> float:
+        return seconds_for([trials[i] for i in stack], epochs)
+
+    def task(stack: list[int]) -> partial[Trained]:
+        return partial(_train, stack, [trials[i] for i in stack], epochs, detail)
+
+    def tell(under_way: float = 0) -> None:
+        if report:
+            report((len(outcomes) + under_way) / len(trials))
+
+    # The longest go first, so that no worker is left alone with a long one at the end.
+    parts = [part for stack in stacks for part in _halved(stack, trials, cost)]
+    parts.sort(key=cost, reverse=True)
+    if scheduler:
+        results = _on_cluster([task(part) for part in parts], scheduler)
+    elif (workers := _workers_for([cost(part) for part in parts], jobs)) > 1:
+        results = _on_cores([task(part) for part in parts], workers)
+    else:
+        results = (task(stack)(tell) for stack in stacks)
+
     for places, trained in results:
         for place, outcome in zip(places, trained, strict=True):
-            # On the way here, each layer's view of the parameters became a separate copy.
+            # Between processes, each layer's view of the parameters becomes a separate copy.
             network = outcome.network.with_params(outcome.network.params)
             outcomes[place] = outcome._replace(network=network)
-        if report:
-            report(len(outcomes) / len(trials))
+        tell()
     return [outcomes[place] for place in range(len(trials))]
+
+
+def _halved(
+    stack: list[int], trials: Sequence[Trial], cost: Callable[[list[int]], float]
+) -> list[list[int]]:
+    """Split a long stack for as long as arithmetic, not the cost of calls, sets its time."""
+    halves = stack[: len(stack) // 2], stack[len(stack) // 2 :]
+    # Members of unequal sizes are padded to the largest, so parting them would change roundings.
+    alike = len({tuple(len(rows.y) for rows in trials[i].rows) for i in stack}) == 1
+    if len(stack) < 4 or not alike or cost(stack) < WORKER_START:
+        return [stack]
+    if sum(map(cost, halves)) > 1.15 * cost(stack):
+        return [stack]
+    return [part for half in halves for part in _halved(half, trials, cost)]
 
 
 def _train(
@@ -58,14 +82,14 @@ def _train(
     trials: Sequence[Trial],
     epochs: int,
     detail: int,
-    report: Report | None = None,
+    tell: Callable[[float], None] | None = None,
 ) -> Trained:
     outcomes: list[Outcome | None] = []
     with threadpool_limits(1):
         for update in train_trials(trials, epochs, detail):
             outcomes = update.outcomes
-            if report:
-                report(update.share)
+            if tell:
+                tell(update.share * len(trials))
     return places, [outcome for outcome in outcomes if outcome is not None]
 
 
@@ -79,14 +103,11 @@ def _workers_for(costs: Sequence[float], jobs: int) -> int:
     return workers if sum(costs) * (1 - 1 / workers) > WORKER_START else 1
 
 
-Work = Sequence[tuple[list[int], list[Trial], int, int]]  # `_train`'s arguments, for each stack
-
-
 def _on_cores(work: Work, workers: int) -> Iterator[Trained]:
     from joblib import Parallel, delayed
 
     pool = Parallel(workers, return_as="generator_unordered", batch_size=1)
-    yield from pool(delayed(_train)(*arguments) for arguments in work)
+    yield from pool(delayed(task)() for task in work)
 
 
 def _on_cluster(work: Work, address: str) -> Iterator[Trained]:
@@ -95,7 +116,7 @@ def _on_cluster(work: Work, address: str) -> Iterator[Trained]:
     except ImportError:
         raise Problem("compare.needs_dask") from None
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError):
         raise Problem("compare.no_scheduler", address=address[:80]) from None
     with client:
@@ -103,8 +124,10 @@ def _on_cluster(work: Work, address: str) -> Iterator[Trained]:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
             raise Problem("compare.no_workers", address=address[:80]) from None
-        # Each travels as one value: Dask would otherwise search every trial for tasks of its own.
-        tasks = [partial(_train, *arguments) for arguments in work]
-        futures = [client.submit(task, pure=False) for task in tasks]
-        for future in as_completed(futures, loop=client.loop):
-            yield future.result()
+        # Bound arguments travel as they are. Dask would search loose ones for tasks of its own.
+        futures = [client.submit(task, pure=False) for task in work]
+        for future in as_completed(futures, loop=client.loop):  # type: ignore[no-untyped-call]
+            try:
+                yield future.result()
+            except Exception as error:
+                raise Problem("compare.cluster_failed", error=repr(error)[:200]) from error

@@ -65,9 +65,9 @@ def seconds_for(stack: Sequence[Trial], epochs: int) -> float:
     setup, rows = stack[0].setup, max(len(trial.rows[0].y) for trial in stack)
     network, longest = setup.blueprint, max(t.setup.settings.epochs or epochs for t in stack)
     batches = -(-rows // (setup.settings.batch_size or rows))
-    calls = 1e-5 * (1 + len(network.layers))
-    updates = len(stack) * (4e-7 * len(network.layers) + 3e-9 * network.params.size)
-    products = len(stack) * rows * (5e-9 * network.width + 1.5e-10 * network.params.size)
+    calls = 4e-6 * (1 + len(network.layers))
+    updates = len(stack) * (2e-7 * len(network.layers) + 1.5e-9 * network.params.size)
+    products = len(stack) * rows * (2e-9 * network.width + 8e-11 * network.params.size)
     return longest * (batches * (calls + updates) + products)
 
 

@@ -1,10 +1,17 @@
-"""The visitor's kept runs."""
+"""The visitor's kept runs, and going back to a run in the Playground."""
+
+from typing import NoReturn
 
 import streamlit as st
 
-from playground.analysis.kept import Kept, Shelf
-from playground.texts import Message
+from playground.analysis.kept import Kept, Shelf, loses_work
+from playground.experiment.edits import SetWeight
+from playground.experiment.settings import label
+from playground.texts import Message, Problem
+from playground.training.run import Run
+from playground.ui.shell import page_path
 from playground.ui.visitor import visitor
+from playground.ui.widgets import noting_problems
 
 
 def shelf() -> Shelf:
@@ -24,3 +31,32 @@ def keep_current() -> Message:
             return Message("compare.already_kept", number=kept.number)
         kept = shelf().keep(session.run)
     return Message("compare.kept_as", number=kept.number, epoch=kept.epoch)
+
+
+def open_in_playground(run: Run, epoch: int | None = None) -> NoReturn:
+    """Make `run` the current one and go there, or stay and say why not. Not for callbacks."""
+    with noting_problems():
+        _make_current(run, epoch)
+        st.switch_page(page_path("playground"))
+    st.rerun()
+
+
+def _make_current(run: Run, epoch: int | None) -> None:
+    guest = visitor()
+    session = guest.session
+    with session.lock:
+        current = session.run
+        changes = set(run.experiment.latest().differences(current.settings))
+        if run.experiment.sketch() != current.experiment.sketch():
+            changes.add("points")
+        if any(isinstance(edit, SetWeight) for edit in run.experiment.edits):
+            changes.add("weights")
+        for name in sorted(changes & session.locked):
+            raise Problem("run.locked", name=label(name))
+        if loses_work(current.experiment, run.experiment) and not shelf().covers(current):
+            try:
+                number = shelf().keep(current).number
+            except Problem:
+                raise Problem("compare.needs_room") from None
+            guest.notices.append(Message("compare.set_aside", number=number))
+        session.open(run, epoch)

@@ -1,0 +1,106 @@
+"""What a sweep found: means and spreads over the seeds, and who reached the goal when."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.analysis.sweep import Sweep
+from playground.nn import Array
+from playground.training.history import FIGURES
+from playground.training.stacks import Outcome
+
+Row = dict[str, str | int | float | None]  # an undefined figure is None
+SKEWED = 0.8  # the share of one class past which accuracy says little
+
+
+class Goal(NamedTuple):
+    """What counts as success: a loss at most `value`, or a score (accuracy or R²) at least it."""
+
+    figure: str  # one of history.FIGURES
+    value: float
+
+    @property
+    def sign(self) -> str:
+        return "≤" if self.figure.startswith("j_") else "≥"
+
+    def met(self, figures: Array) -> Array:
+        """For figures (..., 4)."""
+        # In the figures' own precision, or 76 right out of 80 would fall short of 0.95.
+        with np.errstate(over="ignore"):
+            own, value = figures[..., FIGURES.index(self.figure)], np.float32(self.value)
+        return np.asarray(own <= value if self.sign == "≤" else own >= value)
+
+    def reached_at(self, outcome: Outcome) -> int | None:
+        """The first recorded epoch that met it, for a run that still meets it at its end."""
+        if outcome.status == "diverged" or not self.met(outcome.figures):
+            return None
+        epochs = outcome.epochs[self.met(outcome.curves)]
+        return int(epochs[0]) if len(epochs) else outcome.epoch
+
+
+def default_goal(sweep: Sweep) -> Goal:
+    """One that suits the data, and that giving every row the same answer cannot meet."""
+    setup = sweep.combinations[0].setup
+    if sweep.settings.target_loss is not None:
+        return Goal("j_train", sweep.settings.target_loss)
+    has_cv = all(len(c.setup.splits["cv"].y) for c in sweep.combinations)
+    split = "cv" if has_cv else "train"
+    if setup.data.task == "regression":
+        return Goal(f"score_{split}", 0.9)
+    y = setup.splits["train"].y
+    shares = np.unique(y, return_counts=True)[1] / len(y)
+    if shares.max() <= SKEWED:
+        return Goal(f"score_{split}", 0.95)
+    guessing = (
+        -shares @ np.log(shares) / (setup.data.outputs if setup.data.task == "multilabel" else 1)
+    )
+    return Goal(f"j_{split}", float(f"{0.6 * guessing:.2g}"))
+
+
+def _defined(value: float) -> float | None:
+    # Through text, or float32's 0.95 would print as 0.949999988.
+    return float(f"{value:.7g}") if math.isfinite(value) else None
+
+
+def run_rows(sweep: Sweep, outcomes: Sequence[Outcome | None], goal: Goal) -> list[Row]:
+    """One row for each run that has begun. A diverged run has no figures."""
+    rows = []
+    for place, outcome in enumerate(outcomes):
+        if outcome:
+            row: Row = {**sweep.combinations[place // sweep.seeds].values}
+            row["start-seed"] = sweep.trials[place].setup.settings.run_seed
+            row |= {"status": outcome.status, "epochs_trained": outcome.epoch}
+            for name, value in zip(FIGURES, outcome.figures.tolist(), strict=True):
+                row[name] = None if outcome.status == "diverged" else _defined(value)
+            reached = goal.reached_at(outcome)
+            rows.append(row | {"success": int(reached is not None), "epochs_to_goal": reached})
+    return rows
+
+
+def summary_rows(sweep: Sweep, outcomes: Sequence[Outcome | None], goal: Goal) -> list[Row]:
+    """One row for each combination.
+
+    Means and sample standard deviations leave out the runs that diverged, which are counted
+    instead. `epochs_to_goal` is the median over the runs that succeeded.
+    """
+    rows = []
+    for index, combination in enumerate(sweep.combinations):
+        begun = [outcome for place in sweep.places(index) if (outcome := outcomes[place])]
+        sound = [outcome for outcome in begun if outcome.status != "diverged"]
+        mean, spread = np.full((2, len(FIGURES)), np.nan)
+        figures = np.array([outcome.figures for outcome in sound], float)
+        with np.errstate(all="ignore"):
+            mean = figures.mean(axis=0) if sound else mean
+            spread = figures.std(axis=0, ddof=1) if len(sound) > 1 else spread
+        row: Row = {**combination.values, "parameters": combination.setup.blueprint.parameter_count}
+        for name, own_mean, own_spread in zip(FIGURES, mean, spread, strict=True):
+            row |= {name: _defined(own_mean), f"{name}_sd": _defined(own_spread)}
+        reached = [epoch for outcome in sound if (epoch := goal.reached_at(outcome)) is not None]
+        row |= {"runs": len(begun), "diverged": len(begun) - len(sound), "successes": len(reached)}
+        row["epochs_to_goal"] = statistics.median(reached) if reached else None
+        row["epochs_trained"] = statistics.median(o.epoch for o in begun) if begun else None
+        rows.append(row)
+    return rows

@@ -1,0 +1,139 @@
+"""`nn-playground sweep`"""
+
+import argparse
+import math
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from tqdm import tqdm
+
+from playground.analysis.parallel import train_parallel
+from playground.analysis.sweep import DETAIL, Sweep, plan_sweep, read_varied, split_values
+from playground.analysis.sweep_table import Goal, Row, default_goal, run_rows, summary_rows
+from playground.cli.options import add_settings, experiment_from, print_json, print_table
+from playground.experiment.settings import DEFAULT_EPOCHS
+from playground.texts import Problem
+from playground.training.history import FIGURES
+from playground.training.scores import score_rows
+from playground.training.stacks import Outcome
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("sweep")
+    group.add_argument(
+        "--vary",
+        action="append",
+        default=[],
+        metavar="NAME=A;B",
+        help='a setting and its values, such as "hidden=2;3;5,5"; repeat it to cross several',
+    )
+    group.add_argument(
+        "--seeds", type=int, default=1, metavar="N", help="starts for each combination (default: 1)"
+    )
+    group.add_argument(
+        "--goal",
+        metavar="FIGURE=X",
+        help="what counts as success: j_train or j_cv at most X, or score_train or score_cv "
+        "(accuracy or R2) at least X; the default suits the data",
+    )
+    group.add_argument("--csv", type=Path, metavar="FILE", help="also write one row per run")
+    where = group.add_mutually_exclusive_group()
+    where.add_argument(
+        "--jobs", type=_count, default=-1, metavar="N", help="processes (default: one per core)"
+    )
+    where.add_argument(
+        "--scheduler", metavar="ADDRESS", help="train on a Dask cluster (needs the dask extra)"
+    )
+    add_settings(parser)
+
+
+def _count(word: str) -> int:
+    if not (word.isdecimal() and int(word) >= 1):
+        raise argparse.ArgumentTypeError("use a whole number, 1 or more")
+    return int(word)
+
+
+def _pair(words: str) -> tuple[str, list[str]]:
+    name, equals, values = words.partition("=")
+    if not equals:
+        raise Problem("compare.bad_vary", given=words[:40])
+    return name, split_values(values)
+
+
+def _goal(words: str) -> Goal:
+    figure, _, number = words.partition("=")
+    try:
+        goal = Goal(figure.strip().lower().replace("-", "_"), float(number))
+    except ValueError:
+        goal = Goal("", math.nan)
+    if goal.figure not in FIGURES or not math.isfinite(goal.value):
+        raise Problem("compare.bad_goal", given=words[:40], figures=", ".join(FIGURES))
+    return goal
+
+
+def run(args: argparse.Namespace) -> None:
+    varied = read_varied(map(_pair, args.vary))
+    sweep = plan_sweep(experiment_from(args), varied, args.seeds)
+    goal = _goal(args.goal) if args.goal else default_goal(sweep)
+    if goal.figure.endswith("cv") and not any(len(t.rows[1].y) for t in sweep.trials):
+        raise Problem("run.needs_cv")
+    if args.csv:  # learn that it cannot be written now, rather than after the training
+        args.csv.open("ab").close()
+
+    start = time.perf_counter()
+    with tqdm(total=len(sweep.trials), unit="run", leave=False, disable=args.json or None) as bar:
+        outcomes = train_parallel(
+            sweep.trials,
+            DEFAULT_EPOCHS,
+            args.jobs,
+            args.scheduler,
+            detail=DETAIL,
+            report=lambda share: bar.update(int(share * len(sweep.trials)) - bar.n),
+        )
+    seconds = time.perf_counter() - start
+
+    if args.csv:
+        import pandas as pd  # slow to import, and needed only here
+
+        from playground.sharing.spreadsheet import to_csv
+
+        args.csv.write_bytes(to_csv(pd.DataFrame(run_rows(sweep, outcomes, goal), dtype=object)))
+    summary = summary_rows(sweep, outcomes, goal)
+    if args.json:
+        runs = _runs(sweep, outcomes, goal)
+        print_json(
+            {"train_seconds": seconds, "goal": goal._asdict(), "runs": runs, "summary": summary}
+        )
+        return
+    sign = {"≤": "<=", "≥": ">="}[goal.sign]
+    count = f"{len(outcomes):,} run" + "s" * (len(outcomes) > 1)
+    print(f"{count} in {seconds:.2f} s. Goal: {goal.figure} {sign} {goal.value:g}.")
+    _print_summary(sweep, summary)
+
+
+def _runs(sweep: Sweep, outcomes: Sequence[Outcome], goal: Goal) -> list[dict[str, object]]:
+    return [
+        {
+            "settings": trial.setup.settings.spelled(),
+            "status": "diverged" if outcome.status == "diverged" else "finished",
+            "stopped_by": outcome.status,
+            "epochs": outcome.epoch,
+            "epochs_to_goal": goal.reached_at(outcome),
+            "train": score_rows(trial.setup, outcome.network, trial.rows[0]),
+            "cv": score_rows(trial.setup, outcome.network, trial.rows[1]),
+        }
+        for trial, outcome in zip(sweep.trials, outcomes, strict=True)
+    ]
+
+
+def _print_summary(sweep: Sweep, summary: Sequence[Row]) -> None:
+    split = "cv" if any(row["j_cv"] is not None for row in summary) else "train"
+    names = [*sweep.varied, "parameters", "j_train", "j_train_sd", "j_cv", "j_cv_sd"]
+    names += [f"score_{split}", "successes", "epochs_to_goal"]
+    names += ["diverged"] * any(row["diverged"] for row in summary)
+    for row in summary:
+        row["successes"] = f"{row['successes']}/{row['runs']}"
+        if (epochs := row["epochs_to_goal"]) is not None:
+            row["epochs_to_goal"] = str(epochs).removesuffix(".0")
+    print_table([names, *([row[name] for name in names] for row in summary)])

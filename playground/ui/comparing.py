@@ -1,0 +1,75 @@
+"""What both halves of the Compare page use."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from playground.experiment.settings import field_name
+from playground.experiment.setup import Setup
+from playground.experiment.wording import value_label
+from playground.ui.visitor import t, visitor
+from playground.ui.widgets import chart
+
+
+def style() -> None:
+    st.html(Path(__file__).with_name("compare.css"))
+
+
+def choices() -> dict[str, Any]:
+    """The page's choices, by name. Unlike a widget's state, they outlive its leaving the screen."""
+    own: dict[str, Any] = st.session_state.setdefault("compare", {})
+    return own
+
+
+def held(widget: Callable[..., Any], name: str, default: Any, /, *args: Any, **options: Any) -> Any:
+    """Show a widget for one of `choices()`, and return its value."""
+    key, own = f"compare-{name}-{visitor().lang}", choices()
+    value = own.setdefault(name, default)
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    widget(*args, key=key, on_change=lambda: own.update({name: st.session_state[key]}), **options)
+    return value
+
+
+def setting_name(name: str) -> str:
+    return t(f"settings.{field_name(name)}.label")
+
+
+def settings_words(values: Mapping[str, str]) -> list[str]:
+    """Each setting as a short phrase, in plain text. Some values need no name before them."""
+    lang, phrases = visitor().lang, []
+    for name, word in values.items():
+        shown = value_label(name, word, lang)
+        obvious = name in ("dataset", "activation", "optimizer")
+        phrases.append(shown if obvious else f"{setting_name(name)} {shown}")
+    return phrases
+
+
+def score_name(setups: Iterable[Setup]) -> str:
+    kinds = {"r2" if setup.data.task == "regression" else "accuracy" for setup in setups}
+    return t(f"compare.{kinds.pop() if len(kinds) == 1 else 'either_score'}")
+
+
+def figure_name(figure: str, score: str) -> str:
+    """What one of history.FIGURES, or its test counterpart, is called."""
+    kind, _, split = figure.partition("_")
+    if kind == "j":
+        return f"J_{split}"
+    return t("compare.of_split", score=score, split=t(f"data.split.{split}"))
+
+
+def number(value: float | None) -> str:
+    """Three decimals, unless that would hide a small figure or sprawl for a large one."""
+    if value is None or value != value:
+        return "–"
+    fits = not value or 0.001 <= abs(value) < 1e5
+    return (f"{value:.3f}" if fits else f"{value:.1e}").replace("-", "−")
+
+
+def thumbnail(fig: go.Figure, key: str, name: str) -> None:
+    """A bare plane figure that fills its tile, and lets a finger scroll the page."""
+    fig.update_layout(margin={"l": 0, "r": 0, "t": 0, "b": 0})
+    chart(fig, key, t("compare.boundary_alt", name=name), config={"staticPlot": True})

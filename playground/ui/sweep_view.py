@@ -1,0 +1,280 @@
+"""A sweep's results: the table, and under it the gallery or the curves."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from playground.analysis.sweep import Sweep, SweepState
+from playground.analysis.sweep_table import Goal, Row, default_goal, run_rows, summary_rows
+from playground.charts.compare import Line, curves_figure
+from playground.charts.plane import plane_figure
+from playground.experiment.settings import CONTROLS, Settings, field_name
+from playground.experiment.wording import value_label
+from playground.sharing.spreadsheet import to_csv
+from playground.training.history import FIGURES
+from playground.training.run import Run
+from playground.training.stacks import Outcome
+from playground.ui.comparing import (
+    choices,
+    figure_name,
+    held,
+    number,
+    score_name,
+    setting_name,
+    settings_words,
+    thumbnail,
+)
+from playground.ui.jobs import find_job, show_job
+from playground.ui.kept import open_in_playground
+from playground.ui.visitor import md, t, visitor
+from playground.ui.widgets import chart
+
+TILES = 20  # on one page of the gallery
+CURVE_COLORS, CURVE_SEEDS = 10, 10
+_ALWAYS_NAMED = ("dataset", "hidden", "activation", "optimizer", "learning-rate")
+
+
+def show_sweep() -> None:
+    if (job := find_job("sweep")) is None:
+        with st.container(border=True, horizontal_alignment="center"):
+            st.space("large")
+            st.subheader(t("compare.sweep.empty"), text_alignment="center")
+            st.markdown(t("compare.sweep.empty_how"), text_alignment="center", width=560)
+            _held_equal(visitor().session.settings, choices()["varied"], "center")
+            st.space("large")
+        return
+    # The results go below the progress bar, where they cannot push Cancel off the screen.
+    progress, results = st.container(), st.container(key="sweep-results")
+
+    def draw(state: SweepState) -> None:
+        with results:
+            _results(state)
+
+    with progress:
+        show_job(job, "sweep", draw, lambda state: state.share)
+
+
+def _held_equal(settings: Settings, varied: Sequence[str], alignment: Any = "left") -> None:
+    spelled = settings.spelled()
+    names = dict.fromkeys([*_ALWAYS_NAMED, *settings.differences()])
+    values = {name: spelled[name][:60] for name in names if name not in varied}
+    words = t("compare.sweep.held", settings=" · ".join(settings_words(values)))
+    st.caption(md(words), text_alignment=alignment)
+
+
+def _results(state: SweepState) -> None:
+    sweep = state.sweep
+    score = score_name(combination.setup for combination in sweep.combinations)
+    has_cv = any(len(combination.setup.splits["cv"].y) for combination in sweep.combinations)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        goal = _goal(sweep, score, has_cv)
+        summary = summary_rows(sweep, state.outcomes, goal)
+        st.space("stretch")
+        _download("table", lambda: summary)
+        _download("runs", lambda: run_rows(sweep, state.outcomes, goal))
+    picked = _table(sweep, summary, score, has_cv)
+
+    names = {view: t(f"compare.sweep.{view}") for view in ("first_seed", "every_seed")}
+    names["curves"] = t("compare.curves")
+    with (bar := st.container(horizontal=True, vertical_alignment="center")):
+        view = held(
+            st.segmented_control,
+            f"gallery-{choices()['sweeps']}",
+            "every_seed" if len(sweep.trials) <= 3 * TILES else "first_seed",
+            t("compare.sweep.show"),
+            list(names),
+            format_func=names.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+        )
+        st.caption(t("compare.sweep.pick") if len(summary) > 1 else "", width="stretch")
+    shown = picked or range(len(sweep.combinations))
+    if view == "curves":
+        _curves(state, shown, goal.figure, figure_name(goal.figure, score), bar)
+    else:
+        seeds = sweep.seeds if view == "every_seed" else 1
+        _gallery(state, [place for c in shown for place in sweep.places(c)[:seeds]], goal, bar)
+    _held_equal(sweep.settings, list(sweep.varied))
+    if any(len(combination.setup.data.columns) > 2 for combination in sweep.combinations):
+        st.caption(t("compare.slice"))
+
+
+def _goal(sweep: Sweep, score: str, has_cv: bool) -> Goal:
+    """The visitor's goal lasts from sweep to sweep, for as long as the same default suits them."""
+    own, default = choices(), default_goal(sweep)
+    if own.get("default-goal") != (default, has_cv):
+        own |= {"default-goal": (default, has_cv), "goal": default.figure}
+        own[f"goal-{default.figure}"] = default.value
+    options = [figure for figure in FIGURES if has_cv or figure.endswith("train")]
+    names = {figure: f"{figure_name(figure, score)} {Goal(figure, 0).sign}" for figure in options}
+    st.markdown(t("compare.sweep.goal"))
+    figure = held(
+        st.selectbox,
+        "goal",
+        default.figure,
+        t("compare.sweep.goal"),
+        options,
+        format_func=names.__getitem__,
+        label_visibility="collapsed",
+        width=200,
+    )
+    value = held(
+        st.number_input,
+        f"goal-{figure}",
+        0.1 if figure.startswith("j_") else 0.95,
+        t("compare.sweep.goal_value"),
+        step=0.01,
+        format="%g",
+        label_visibility="collapsed",
+        required=True,
+        width=130,
+    )
+    return Goal(figure, value)
+
+
+def _download(name: str, rows: Any) -> None:
+    st.download_button(
+        t(f"compare.sweep.{name}_csv"),
+        lambda: to_csv(pd.DataFrame(rows(), dtype=object)),
+        f"sweep-{name}.csv",
+        "text/csv",
+        key=f"sweep-{name}-csv",
+        icon=":material/download:",
+        on_click="ignore",
+        size="small",
+    )
+
+
+def _table(sweep: Sweep, summary: list[Row], score: str, has_cv: bool) -> list[int]:
+    """Show the summary, and return the rows that are ticked."""
+    frame, lang, config = pd.DataFrame(summary), visitor().lang, st.column_config
+    columns: dict[str, Any] = {}
+    for name in sweep.varied:
+        if not CONTROLS[field_name(name)].separator:
+            with suppress(ValueError):  # numbers must sort as numbers
+                frame[name] = frame[name].astype(float)
+        if frame[name].dtype == float:
+            columns[name] = config.NumberColumn(setting_name(name), format="plain", pinned=True)
+        else:
+            frame[name] = [value_label(name, word, lang) for word in frame[name]]
+            columns[name] = config.TextColumn(setting_name(name), pinned=True)
+
+    def add(name: str, label: str, help_key: str = "", pattern: str = "plain") -> None:
+        frame[name] = frame[name].astype(float)
+        tip = t(f"compare.sweep.{help_key}_help") if help_key else None
+        columns[name] = config.NumberColumn(label, help=tip, format=pattern)
+
+    columns["successes"] = config.ProgressColumn(
+        t("compare.sweep.successes"),
+        help=t("compare.sweep.successes_help"),
+        format=f"%d/{sweep.seeds}",
+        min_value=0,
+        max_value=sweep.seeds,
+        width=110,
+    )
+    frame["successes"] = frame["successes"].where(frame["runs"] > 0)
+    add("epochs_to_goal", t("compare.sweep.epochs_to_goal"), "epochs_to_goal")
+    for loss in FIGURES[: 1 + has_cv]:
+        add(loss, figure_name(loss, score), "mean", "%.4f")
+        if sweep.seeds > 1:
+            add(f"{loss}_sd", t("compare.sweep.spread"), "spread", "%.4f")
+    add(FIGURES[2 + has_cv], figure_name(FIGURES[2 + has_cv], score), "mean", "%.3f")
+    if frame["diverged"].any():
+        add("diverged", t("compare.diverged"))
+    if frame["parameters"].nunique() > 1:
+        add("parameters", t("compare.parameters"))
+    planned = [trial.setup.settings.epochs for trial in sweep.trials[:: sweep.seeds]]
+    if frame["epochs_trained"].tolist() != planned:
+        add("epochs_trained", t("compare.sweep.epochs_trained"))
+    selection = st.dataframe(
+        frame[list(columns)],
+        height=30 * min(len(frame), 7) + 37,
+        row_height=30,
+        hide_index=True,
+        column_config=columns,
+        placeholder="–",
+        key=f"sweep-table-{choices()['sweeps']}",
+        on_select="rerun",
+        alt=t("compare.sweep.table_alt"),
+    )
+    return [row for row in selection.selection.rows if row in range(len(frame))]
+
+
+def _label(sweep: Sweep, combination: int) -> str:
+    phrases = settings_words(sweep.combinations[combination].values)
+    return " · ".join(phrase[:60] for phrase in phrases) or t("compare.sweep.as_set")
+
+
+def _curves(state: SweepState, shown: Sequence[int], figure: str, title: str, bar: Any) -> None:
+    sweep, column = state.sweep, FIGURES.index(figure)
+    lines = [
+        Line(_label(sweep, combination), color, outcome.epochs, outcome.curves[:, column])
+        for color, combination in enumerate(shown[:CURVE_COLORS])
+        for place in sweep.places(combination)[:CURVE_SEEDS]
+        if (outcome := state.outcomes[place])
+    ]
+    with bar:
+        log = figure.startswith("j_") and held(st.toggle, "log", False, t("compare.log"))
+    fig = curves_figure(lines, title, visitor().lang, log=log, height=380)
+    chart(fig, "sweep-curves", t("compare.curves_alt"))
+    if len(shown) > CURVE_COLORS or sweep.seeds > CURVE_SEEDS:
+        most = min(len(shown), CURVE_COLORS)
+        st.caption(t("compare.sweep.too_many_curves", most=most, seeds=CURVE_SEEDS))
+
+
+def _gallery(state: SweepState, places: list[int], goal: Goal, bar: Any) -> None:
+    if len(places) > TILES:
+        pages, name = -(-len(places) // TILES), f"page-{choices()['sweeps']}-{len(places)}"
+        with bar:
+            places = places[(held(st.pagination, name, 1, pages) - 1) * TILES :][:TILES]
+    # The page is redrawn often while it trains, and most of its pictures have not changed.
+    before, now = choices().get("pictures", {}), dict[int, tuple[Outcome, go.Figure]]()
+    with st.grid(5, min_column_width=150, gap="xsmall", key="sweep-gallery"):
+        for slot, place in enumerate(places):
+            if outcome := state.outcomes[place]:
+                if place in before and before[place][0] is outcome:
+                    now[place] = before[place]
+                else:
+                    setup, network = state.sweep.trials[place].setup, outcome.network
+                    picture = plane_figure(setup, network, height=150, bare=True, most_points=200)
+                    now[place] = outcome, picture
+            with st.container(border=True, gap="xxsmall", height="stretch", key=f"tile-{slot}"):
+                _tile(state.sweep, place, slot, now.get(place), goal)
+    choices()["pictures"] = now
+
+
+def _tile(
+    sweep: Sweep, place: int, slot: int, result: tuple[Outcome, go.Figure] | None, goal: Goal
+) -> None:
+    name = _label(sweep, place // sweep.seeds)
+    st.markdown(f":small[**{md(name)}**]")
+    st.space("stretch")
+    if result is None:
+        with st.container(height=178, border=False, vertical_alignment="center"):
+            st.caption(t("compare.sweep.waiting"), text_alignment="center")
+        return
+    outcome, picture = result
+    thumbnail(picture, f"tile-{slot}-plane", name)
+    if outcome.status == "diverged":
+        words = f":red[{t('compare.diverged')}]"
+    else:
+        side = int(len(sweep.trials[place].rows[1].y) > 0)
+        tick = ":green[✓] " if goal.reached_at(outcome) is not None else ""
+        words = f"{tick}{md(figure_name(FIGURES[side], ''))} {number(outcome.figures[side])}"
+    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
+        st.markdown(f":small[{words}]", width="stretch")
+        seed = t("compare.sweep.seed", seed=sweep.trials[place].setup.settings.run_seed)
+        if st.button(
+            seed,
+            f"tile-open-{place}",
+            t("compare.open_help"),
+            type="tertiary",
+            icon=":material/arrow_outward:",
+            icon_position="right",
+            size="small",
+        ):
+            open_in_playground(Run(sweep.experiment(place)), outcome.epoch)
