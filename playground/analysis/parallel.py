@@ -12,6 +12,7 @@ from playground.training.stacks import Outcome, plan_stacks, seconds_for, train_
 WORKER_START = 0.6  # seconds, on the scale of `seconds_for`
 CONNECT_SECONDS = 10
 
+Report = Callable[[float], object]
 Trained = tuple[list[int], list[Outcome]]  # places among the trials, and their outcomes
 Work = Sequence[Callable[[], Trained]]
 
@@ -24,7 +25,7 @@ def train_parallel(
     *,
     detail: int = 32,
     stacks: Sequence[list[int]] | None = None,
-    report: Callable[[float], object] | None = None,
+    report: Report | None = None,
 ) -> list[Outcome]:
     """`train_all`, on `jobs` processes (-1: every core) or on the Dask scheduler at an address.
 
@@ -82,7 +83,7 @@ def _train(
     trials: Sequence[Trial],
     epochs: int,
     detail: int,
-    tell: Callable[[float], None] | None = None,
+    tell: Report | None = None,
 ) -> Trained:
     outcomes: list[Outcome | None] = []
     with threadpool_limits(1):
