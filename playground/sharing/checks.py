@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any, TypeVar
+
+from pydantic_core import from_json
 
 from playground import limits
 from playground.experiment.edits import Change, Experiment, Points, Sketch
@@ -10,6 +13,7 @@ from playground.experiment.setup import Base, Setup
 from playground.texts import Problem
 from playground.training.run import Run
 
+T = TypeVar("T")
 LAST_STEP = 2**53  # counts beyond this are not exact in JSON
 LOGGED_POINTS = 1_000_000  # points and rows named in a whole log, however often taken back
 
@@ -21,6 +25,32 @@ def damaged(key: str, **values: object) -> Iterator[None]:
         yield
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
         raise Problem(key, **values) from None
+
+
+def require(sound: object) -> None:
+    if not sound:
+        raise ValueError
+
+
+def exactly(kind: type[T], value: Any) -> T:
+    require(type(value) is kind)
+    checked: T = value
+    return checked
+
+
+def whole(value: Any, most: int = LAST_STEP) -> int:
+    require(0 <= exactly(int, value) <= most)
+    return int(value)
+
+
+def spellings(value: Any) -> dict[str, str]:
+    return {name: exactly(str, word) for name, word in exactly(dict, value).items()}
+
+
+def parse_json(data: bytes, most: int = 6_000_000) -> Any:
+    """At most about `most` values: parsed, they take far more memory than their text."""
+    require(sum(map(data.count, (b",", b"[", b"{"))) <= most)
+    return from_json(data.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
 
 
 def checked_run(experiment: Experiment, base: Base | None = None) -> Run:

@@ -7,10 +7,9 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from pydantic_core import from_json
 
 from playground import limits
 from playground.data.sources import UPLOAD
@@ -18,7 +17,15 @@ from playground.experiment.edits import Change, Experiment
 from playground.experiment.settings import Settings
 from playground.experiment.setup import Base, base_for, encode_rows
 from playground.sharing import sections as s
-from playground.sharing.checks import checked_run, damaged
+from playground.sharing.checks import (
+    checked_run,
+    damaged,
+    exactly,
+    parse_json,
+    require,
+    spellings,
+    whole,
+)
 from playground.texts import Problem
 from playground.training.fit import EPOCHS, RUNNING
 from playground.training.run import Checkpoint, Run
@@ -26,7 +33,6 @@ from playground.training.run import Checkpoint, Run
 FORMAT, VERSION = "nn-playground experiment", 1
 FILE_BYTES = 3 * limits.TABLE_BYTES  # room for the largest table as packed float64
 NOTE_CHARACTERS = 20_000
-_VALUES = 6_000_000  # parsed JSON takes far more memory than its text
 
 
 class Saved(NamedTuple):
@@ -64,12 +70,6 @@ def run_to_bytes(run: Run, extras: Mapping[str, str] | None = None, notes: str =
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="replace")
 
 
-def parse_json(data: bytes) -> Any:
-    """Raises ValueError for anything but JSON of a bounded number of values."""
-    s.require(sum(map(data.count, (b",", b"[", b"{"))) <= _VALUES)
-    return from_json(data.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
-
-
 def _section(name: str) -> AbstractContextManager[None]:
     return damaged("share.file.damaged", section=name)
 
@@ -83,7 +83,7 @@ def _document(data: bytes) -> s.Json:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Problem("share.file.not_ours")
     with _section("version"):
-        s.require(s.whole(document["version"]))
+        require(whole(document["version"]))
     if document["version"] > VERSION:
         raise Problem("share.file.newer", version=document["version"], ours=VERSION)
     return document
@@ -91,7 +91,7 @@ def _document(data: bytes) -> s.Json:
 
 def _experiment(document: s.Json) -> Experiment:
     with _section("settings"):
-        settings = Settings(**s.spellings(document["settings"]))
+        settings = Settings(**spellings(document["settings"]))
     with _section("edits"):
         edits = s.read_edits(document["edits"])
     with _section("table"):
@@ -118,17 +118,17 @@ def _resume(document: s.Json, run: Run) -> None:
     with _section("training"):
         entry = document["training"]
         state = s.read_training(entry, blueprint, params)
-        applied, step = s.whole(entry["edits_applied"], len(edits)), state.progress.step
-        s.require(all(edit.step > step for edit in edits[applied:]))
+        applied, step = whole(entry["edits_applied"], len(edits)), state.progress.step
+        require(all(edit.step > step for edit in edits[applied:]))
         so_far = replace(run.experiment, edits=edits[:applied])
         settings, sketch = so_far.latest(), so_far.sketch()
-        epochs = [s.whole(mark["epoch"], state.progress.epoch) for mark in entry["marks"]]
+        epochs = [whole(mark["epoch"], state.progress.epoch) for mark in entry["marks"]]
         marks = tuple(zip(epochs, s.read_edits(entry["marks"]), strict=True))
         changes = {(e.step, *e.values.items()) for e in so_far.edits if isinstance(e, Change)}
         for _, mark in marks:
-            s.require(isinstance(mark, Change) and (mark.step, *mark.values.items()) in changes)
+            require(isinstance(mark, Change) and (mark.step, *mark.values.items()) in changes)
     with _section("threshold"):
-        s.require(document["threshold"] == settings.threshold)
+        require(document["threshold"] == settings.threshold)
     with _section("history"):
         history = s.read_history(document["history"], len(blueprint.layers), state.progress.epoch)
     if state.status[0] == EPOCHS and settings.epochs is None:
@@ -140,10 +140,10 @@ def read_saved(data: bytes) -> Saved:
     """Everything in a file. Raises Problem, naming the section, unless all of it is sound."""
     document = _document(data)
     with _section("notes"):
-        notes = s.exactly(str, document["notes"])
-        s.require(len(notes) <= NOTE_CHARACTERS)
+        notes = exactly(str, document["notes"])
+        require(len(notes) <= NOTE_CHARACTERS)
     with _section("extras"):
-        extras = s.spellings(document["extras"])
+        extras = spellings(document["extras"])
     experiment = _experiment(document)
     with np.errstate(all="ignore"):  # edited numbers may overflow
         base = _base(document, experiment)

@@ -7,7 +7,7 @@ A reader raises ValueError, TypeError or LookupError for anything that its write
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -18,30 +18,13 @@ from playground.data.plane import Point
 from playground.experiment.edits import Change, Edit, Points, SetWeight
 from playground.nn import Array, Conv, Dense, Network, Pool, Progress
 from playground.sharing.arrays import from_json, to_json
-from playground.sharing.checks import LAST_STEP, LOGGED_POINTS
+from playground.sharing.checks import LOGGED_POINTS, exactly, require, spellings, whole
 from playground.training.fit import STATUSES, FitState
 from playground.training.history import History
 
-T = TypeVar("T")
 Json = dict[str, Any]
 _KINDS = {Dense: "dense", Conv: "conv", Pool: "pool"}
 _RECORDS = 20_000  # more than the longest run's thinned history holds
-
-
-def require(sound: object) -> None:
-    if not sound:
-        raise ValueError
-
-
-def exactly(kind: type[T], value: Any) -> T:
-    require(type(value) is kind)
-    checked: T = value
-    return checked
-
-
-def whole(value: Any, most: int = LAST_STEP) -> int:
-    require(0 <= exactly(int, value) <= most)
-    return int(value)
 
 
 def _number(value: Any) -> float:
@@ -51,10 +34,6 @@ def _number(value: Any) -> float:
 
 def _words(value: Any) -> tuple[str, ...]:
     return tuple(exactly(str, word) for word in exactly(list, value))
-
-
-def spellings(value: Any) -> dict[str, str]:
-    return {name: exactly(str, word) for name, word in exactly(dict, value).items()}
 
 
 def _finite(value: Any, dtype: type[np.floating], shape: tuple[int, ...]) -> Array:
@@ -70,7 +49,7 @@ def write_edit(edit: Edit) -> Json:
         place = [int(edit.layer), int(edit.row), int(edit.unit)]
         return {"step": edit.step, "weight": place, "value": float(edit.value)}
     lists = {"add": edit.add, "drop": edit.drop, "erase": edit.erase, "restore": edit.restore}
-    written = {name: to_json(np.array(items, np.int32)) for name, items in lists.items() if items}
+    written = {name: to_json(np.array(items, np.int64)) for name, items in lists.items() if items}
     return {"step": edit.step, **written}
 
 
@@ -79,7 +58,7 @@ def read_edits(entries: Any) -> tuple[Edit, ...]:
 
     def numbers(entry: Json, name: str, *width: int) -> Any:
         nonlocal room
-        items = from_json(entry[name], np.int32, (-1, *width), room) if name in entry else None
+        items = from_json(entry[name], np.int64, (-1, *width), room) if name in entry else None
         room -= 0 if items is None else len(items)
         return [] if items is None else items.tolist()
 

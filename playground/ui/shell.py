@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 from playground.texts import LANGUAGES, Problem
-from playground.ui.address import follow_address, open_address
+from playground.ui.address import follow_address, open_address, share_button, waiting_for_browser
 from playground.ui.visitor import Visitor, md, t, visitor
 
 ICONS = {
@@ -40,8 +40,7 @@ def page_path(name: str) -> str:
 def page(name: str) -> Iterator[Visitor]:
     """Every page's body goes inside this. A Problem raised there is shown as a message."""
     if "visitor" not in st.session_state:
-        speaks_chinese = (st.context.locale or "").lower().startswith("zh")
-        st.session_state["visitor"] = Visitor(lang="zh" if speaks_chinese else "en")
+        st.session_state["visitor"] = Visitor()
         open_address(visitor())
     guest = visitor()
     title = f"{t(f'shell.page.{name}')} · nn-playground"
@@ -51,6 +50,10 @@ def page(name: str) -> Iterator[Visitor]:
         _top_bar(name)
     # Always there, even when empty: inserting an element above the stage would remount it.
     above = st.container(key="above")
+    if waiting_for_browser():
+        follow_address()
+        st.caption(t("shell.fetching"))
+        st.stop()
     if name != "playground":
         _settle(guest)
     try:
@@ -68,12 +71,15 @@ def _settle(guest: Visitor) -> None:
     if session.playing:
         session.pause()
     if session.catching_up:
-        note = st.empty()
+        waiting = st.empty()
+        with waiting.container(horizontal=True, vertical_alignment="center"):
+            st.button(t("shell.stop_here"), key="stop-catching-up", on_click=session.pause)
+            note = st.empty()
         while session.catching_up and not session.problem:
             session.touch()
             note.caption(f"{t('shell.catching_up')} {session.run.epoch:,}")
             time.sleep(0.05)
-        note.empty()
+        waiting.empty()
 
 
 def _link(name: str) -> None:
@@ -98,6 +104,7 @@ def _top_bar(current: str) -> None:
                 for name in pages:
                     _link(name)
         st.space("stretch")
+        share_button()
         st.session_state["language"] = visitor().lang
         st.segmented_control(
             t("shell.language"),

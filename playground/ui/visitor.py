@@ -15,6 +15,10 @@ class Visitor:
     lang: str = "en"
     embedded: bool = False  # the stage alone, in someone else's page
     notices: list[Message] = field(default_factory=list)  # shown once, at the next chance
+    # Values for the names in `links.EXTRAS`. They arrive with a link or file, and whatever is
+    # here goes into the address, Share and the experiment file.
+    extras: dict[str, str] = field(default_factory=dict)
+    notes: str = ""  # the student's own, for the report and the experiment file
 
 
 def visitor() -> Visitor:

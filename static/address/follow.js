@@ -1,6 +1,108 @@
-/** Make the address bar show the experiment, without adding to the browser's history. */
-export function follow({ query, lang }) {
-  document.documentElement.lang = lang === "zh" ? "zh-Hans" : lang;
-  const search = query && `?${query}`;
-  if (search !== location.search) history.replaceState(history.state, "", location.pathname + search);
+/**
+ * The browser's copy of the experiment: it feeds the address bar and Share, and is handed to the
+ * server after a reload or a restart. playground/ui/address.py is the other half.
+ *
+ * On reconnecting, Streamlit sends the query that the page was *loaded* with, whatever
+ * `replaceState` has done since. So a new server is told the truth in a message of our own.
+ */
+import { joined, show } from "./bar.js";
+import { keepTable, keepWork, keptWork } from "./storage.js";
+
+const PATIENCE = 1500; // ms before asking again
+
+/** @type {{query: string, overflow: string, notes: string, caveat: string} | null} */
+let link = null;
+let table = { name: "", text: "" };
+let position = "";
+let stored = false;
+let visit = "";
+let serial = 0;
+let version = 0;
+const pastVisits = new Set();
+
+let offer = null; // what the server has yet to take over
+let send = () => {};
+let asking = 0;
+
+/** Say how to reach `_hear` in address.py, which also causes a full rerun. */
+export function connect(sender) {
+  send = sender;
+}
+
+/** Ask until `follow` has what it needs. */
+function ask(delay) {
+  asking ||= setTimeout(() => {
+    asking = 0;
+    ask(PATIENCE);
+    send(offer ? { visit, offer } : { visit });
+  }, delay);
+}
+
+function stopAsking() {
+  clearTimeout(asking);
+  asking = 0;
+}
+
+function meet(state) {
+  pastVisits.add(visit);
+  [visit, serial, version] = [state.visit, 0, 0];
+  stopAsking();
+  if (link) {
+    const query = joined(link.query, position, link.overflow);
+    offer = { query, notes: link.notes, table: table.text };
+  } else if (state.kept) {
+    const { overflow, ...rest } = keptWork(state.kept);
+    offer ??= { query: joined(location.search.slice(1), overflow), ...rest };
+  }
+}
+
+/** @param {Record<string, any>} state from `address_state()` */
+export function follow(state) {
+  if (pastVisits.has(state.visit)) return;
+  if (state.visit !== visit) meet(state);
+  if (state.serial < serial) return; // a component was drawn again from old data
+  serial = state.serial;
+  if (offer && !state.resumed) return ask(0);
+  offer = null;
+
+  const lang = state.lang === "zh" ? "zh-Hans" : state.lang;
+  if (document.documentElement.lang !== lang) document.documentElement.lang = lang;
+  let changed = false;
+  if (state.tableName !== table.name && (state.table || !state.tableName)) {
+    table = { name: state.tableName, text: state.table ?? "" };
+    keepTable(table.name, table.text);
+    changed = true;
+  }
+  if (state.link && state.version !== version) {
+    [link, version, changed] = [state.link, state.version, true];
+  }
+  if (state.version === version && state.tableName === table.name) stopAsking();
+  else ask(PATIENCE);
+  if (state.version !== version) return;
+
+  position = state.position;
+  if (changed) {
+    const work = { overflow: link.overflow, notes: link.notes, tableName: table.name };
+    stored = Object.values(work).some(Boolean) && keepWork(visit, work);
+  }
+  const query = joined(stored && `kept=${visit}`, position, link.query);
+  // Changing page makes Streamlit empty the query.
+  show(query, changed || !location.search);
+}
+
+/** The link as it stands, and what it leaves out. */
+export function currentLink() {
+  const query = link ? joined(position, link.query) : location.search.slice(1);
+  // Streamlit Community Cloud frames the app under this prefix.
+  const path = location.pathname.replace(/^\/~\/\+/, "");
+  return { url: location.origin + path + (query && `?${query}`), caveat: link?.caveat ?? "" };
+}
+
+// After reconnecting, Streamlit may wait for the next click, and a restarted server ignores a click
+// inside a fragment that it has never run. A full rerun finds out which server this is.
+const app = document.querySelector("[data-test-connection-state]");
+if (app) {
+  new MutationObserver(() => {
+    if (app.dataset.testConnectionState === "CONNECTED") ask(0);
+  }).observe(app, { attributeFilter: ["data-test-connection-state"] });
 }

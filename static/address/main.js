@@ -1,6 +1,11 @@
 import { unpack } from "../lib/wire.js";
-import { follow } from "./follow.js";
+import { connect, follow } from "./follow.js";
+import { showShare } from "./share.js";
 
-export default function ({ data }) {
-  follow(unpack(data));
+/** Mounted in the top bar with words, as Share, and again unseen at the end of the page. */
+export default function ({ data, parentElement, setTriggerValue }) {
+  const { state, words } = unpack(data);
+  connect((event) => setTriggerValue("event", event));
+  follow(state);
+  if (words) showShare(parentElement, words);
 }

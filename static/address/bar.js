@@ -1,0 +1,45 @@
+/** Writing to the address bar, within what browsers allow: Safari refuses past 100 in 30 s. */
+
+const BURST = 15;
+const PER_SECOND = 2.5;
+const CALM = 500; // ms between writes that only move the epoch on
+
+let credit = BURST;
+let writtenAt = -Infinity;
+let wanted = "";
+let pressing = false;
+let timer = 0;
+
+/** Join the parts of a query string, some of which may be empty. */
+export const joined = (...parts) => parts.filter(Boolean).join("&");
+
+// Streamlit's own parameters, for a page inside someone else's.
+const embedding = location.search.slice(1).split("&").filter((part) => /^embed(_options)?=/.test(part));
+
+/**
+ * Show this query soon, without adding to the browser's history.
+ * @param {string} query
+ * @param {boolean} urgent whether a reload would lose more than a few epochs without it
+ */
+export function show(query, urgent) {
+  wanted = joined(...embedding, query);
+  pressing ||= urgent;
+  write();
+}
+
+function write() {
+  clearTimeout(timer);
+  const search = wanted && `?${wanted}`;
+  if (search === location.search) return void (pressing = false);
+  const since = performance.now() - writtenAt;
+  const available = Math.min(BURST, credit + (since / 1000) * PER_SECOND);
+  const wait = Math.max(((1 - available) * 1000) / PER_SECOND, pressing ? 0 : CALM - since);
+  if (wait > 0) return void (timer = setTimeout(write, wait));
+  [credit, writtenAt, pressing] = [available - 1, performance.now(), false];
+  history.replaceState(history.state, "", location.pathname + search);
+  if (parent !== window) {
+    // A host that frames the app owns the real address bar. Streamlit tells it in this way.
+    const message = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: search };
+    parent.postMessage(message, "/");
+  }
+}
