@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from playground.data.splits import FEWEST_TO_SPLIT
 from playground.nn import OPTIMIZERS
 from playground.texts import Message
 from playground.training.run import Run
@@ -41,9 +40,6 @@ def explain(run: Run) -> Message | None:
         return Message(f"run.stopped_{status}", epoch=run.epoch, best=best)
     if _is_bouncing(run):
         return Message("run.bouncing", rate=f"{run.settings.learning_rate:g}")
-    if not len(setup.splits["cv"].y):
-        if run.settings.patience:
-            return Message("run.patience_needs_cv")
-        if len(setup.data.y) < FEWEST_TO_SPLIT and len(setup.splits["train"].y) < FEWEST_TO_SPLIT:
-            return Message("run.unsplit")
+    if run.settings.patience and not len(setup.splits["cv"].y):
+        return Message("run.patience_needs_cv")
     return None

@@ -54,6 +54,7 @@ class Session(Task):
         self.playing = False
         self.speed = "normal"
         self.locked: frozenset[str] = frozenset()  # public names, "points" and "weights"
+        self.hidden: frozenset[str] = frozenset()  # locked controls that are not even shown
         self.revision = 0  # goes up whenever anything changes, other than by training
         self.moments: deque[Moment] = deque(maxlen=60)
         self.moment_gap = 1 / 60
@@ -302,9 +303,12 @@ class Session(Task):
                 behind = self._keep_pace(now)
             self.playing &= run.status == "running"
             if time.monotonic() >= self._next_moment:
+                cost = time.thread_time()
                 if run.step != step:
                     self.moments.append(self.moment())
-                self._next_moment = max(self._next_moment, now - self.moment_gap) + self.moment_gap
+                # Measuring a large table is slow, and may take only a quarter of the time.
+                gap = max(self.moment_gap, 4 * (time.thread_time() - cost))
+                self._next_moment = max(self._next_moment, now - self.moment_gap) + gap
             if not (self.playing or self._goal):
                 return None
             return 0.0 if behind else max(1e-6, self._next_moment - now)

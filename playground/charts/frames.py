@@ -1,0 +1,176 @@
+"""One moment of a run as the numbers that the stage draws."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.charts.scene import drawn_rows
+from playground.data.features import Term, chosen_terms
+from playground.data.names import term_name
+from playground.experiment.setup import Setup
+from playground.nn import ACTIVATIONS, Array, Conv, Dense, Forward
+from playground.training.history import History
+from playground.training.session import Moment
+
+UNITS_SHOWN = 8  # per layer; the diagram abridges the rest
+TILE = 16  # the side of a unit's picture
+CURVE_POINTS = 256
+
+
+def _bytes(pictures: Array, reach: Array | float | None = None) -> Array:
+    """Pictures (n, pixels) as int8, where ±127 stands for ±reach: by default, each one's own."""
+    if reach is None:
+        reach = np.abs(pictures).max(axis=1, keepdims=True) + 1e-20
+    return np.asarray(pictures * (127 / reach)).astype(np.int8)
+
+
+class Painter:
+    """Runs networks of one shape over a grid that spans the plane."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.network = setup.blueprint.copy()
+        outputs, size = setup.data.outputs, self.network.params.size
+        # Each side is 1 more than a multiple of TILE - 1, so a tile is every nth grid point.
+        self.stride = 4 if outputs == 1 and size < 20_000 else 3 if outputs <= 3 else 2
+        self.side = side = self.stride * (TILE - 1) + 1
+        self._forward = Forward(self.network, side * side)
+        self._forward.load(setup.encoder.inputs(setup.plane.grid(side)))
+        self._tile = (
+            np.arange(side * side).reshape(side, side)[:: self.stride, :: self.stride].ravel()
+        )
+        self._encoder, self._target = setup.encoder, setup.data.target
+        # A bounded activation has one scale for all its units, from g(0) to 1.
+        names = [layer.activation for layer in self.network.layers[:-1]]
+        self._middles = [
+            float(ACTIVATIONS[name].g(np.zeros(1))[0]) if ACTIVATIONS[name].bounded else None
+            for name in names
+        ]
+        # The diagram's lines: for each dense layer, its first weights and then their biases.
+        places = self.network.split(np.arange(size))
+        self._lines = np.concatenate(
+            [
+                np.vstack([wb[:-1][:UNITS_SHOWN], wb[-1:]])[:, :UNITS_SHOWN].ravel()
+                for layer, wb in zip(self.network.layers, places, strict=True)
+                if isinstance(layer, Dense)
+            ]
+        )
+
+    def _pictures(self, layer: int, values: Array) -> Array:
+        middle = self._middles[layer]
+        return _bytes(values) if middle is None else _bytes(values - middle, 1 - middle)
+
+    def _surface(self) -> Array:
+        """(outputs, pixels): log-odds, log-probabilities, or -1 to 1 over the target's range."""
+        z, head = self._forward.z[-1], self.network.head
+        if head == "softmax":
+            z = z - z.max(axis=0)
+            return np.asarray(z - np.log(np.exp(z).sum(axis=0)))
+        if head == "sigmoid":
+            return z
+        low, high = self._target.low, self._target.high
+        values = self._encoder.original(ACTIVATIONS[head].g(z))
+        return np.asarray((2 * values - low - high) / (high - low))
+
+    def frame(
+        self, moment: Moment, lines: bool = False, focus: tuple[int, int] | None = None
+    ) -> dict[str, object]:
+        """`lines` adds the first layer's z, and `focus` one (layer, unit) at full size."""
+        self.network.params[...] = moment.network.params
+        self._forward.run()
+        hidden = self._forward.a[1:-1]
+        with np.errstate(all="ignore"):
+            surface = self._surface()
+            if not (reach := float(np.abs(surface).max())) < 1e3:
+                surface, reach = np.nan_to_num(surface).clip(-1e3, 1e3), 1e3
+            scale = max(reach, 1e-6) / 32767
+            tiles = [
+                self._pictures(i, a[:UNITS_SHOWN].take(self._tile, 1)) for i, a in enumerate(hidden)
+            ]
+            frame = {
+                "time": moment.time,
+                "epoch": moment.epoch,
+                "step": moment.step,
+                "figures": moment.figures,
+                "surface": (surface * (1 / scale)).astype(np.int16),
+                "scale": scale,
+                "tiles": np.concatenate(tiles) if tiles else np.empty(0, np.int8),
+                "weights": self.network.params.take(self._lines),
+            }
+            if lines and hidden:
+                frame["lines"] = self._forward.z[0][:UNITS_SHOWN].take(self._tile, 1)
+            if focus and focus[0] < len(hidden) and focus[1] < len(hidden[focus[0]]):
+                picture = self._pictures(focus[0], hidden[focus[0]][focus[1]][None])
+                frame["focus"] = {"at": focus, "picture": picture}
+        return frame
+
+
+def measured_places(setup: Setup) -> Array:
+    """For each drawn row and then each placed point, its place in `Moment.right`, or -1."""
+    measured = np.concatenate([setup.splits["train"].ids, setup.splits["cv"].ids])
+    rows, placed = len(setup.data.y), len(setup.sketch.placed)
+    place = np.full(rows + placed, -1)
+    place[measured] = np.arange(len(measured))
+    drawn = [*(part.ids for part in drawn_rows(setup)), rows + np.arange(placed)]
+    return place.take(np.concatenate(drawn))
+
+
+def wrong_points(moment: Moment, places: Array) -> Array:
+    """One bit per point, lowest first: whether it is classed wrongly."""
+    return np.packbits(~np.append(moment.right, True)[places], bitorder="little")
+
+
+def curves(history: History) -> dict[str, Array]:
+    """The history, thinned by a power of two so that the same records stay as it grows."""
+    last = history.count - 1
+    every = 1 << (last // CURVE_POINTS).bit_length()
+    kept = np.append(np.arange(0, last, every), last)
+    return {"epochs": history.epochs[kept].astype(np.int32), "values": history.values[kept, 0].T}
+
+
+def _switchable(setup: Setup) -> list[Term]:
+    """The inputs that the diagram offers as switches, if they cover those in use."""
+    axes = [c for c in setup.plane.axes if not setup.data.columns[c].categories]
+    products = [tuple(sorted(axes))] if len(axes) == 2 else []
+    offered = [
+        Term(columns) for columns in (*((c,) for c in axes), *((c, c) for c in axes), *products)
+    ]
+    offered += [Term((c,), sine=True) for c in axes]
+    return offered if set(setup.encoder.terms) <= set(offered) else []
+
+
+def diagram(setup: Setup, lang: str) -> dict[str, object]:
+    """The network's inputs and layers."""
+    data, used, switches = setup.data, setup.encoder.terms, _switchable(setup)
+    terms = switches or list(used[:UNITS_SHOWN])
+    zeros = np.zeros(len(terms))
+    encoder = replace(setup.encoder, terms=tuple(terms), term_centre=zeros, term_spread=zeros + 1)
+    pictures = _bytes(encoder.inputs(setup.plane.grid(TILE)).T)
+    inputs = [
+        {
+            "name": term_name(data, term, lang),
+            "word": term.name(data.columns),
+            "row": used.index(term) if term in used else None,
+            "picture": picture,
+        }
+        for term, picture in zip(terms, pictures, strict=True)
+    ]
+    layers = [
+        {
+            "kind": type(layer).__name__.lower(),
+            "inputs": layer.n_in,
+            "units": layer.n_out,
+            "filters": layer.filters if isinstance(layer, Conv) else 0,
+            "activation": layer.activation,
+            "frozen": layer.frozen,
+        }
+        for layer in setup.blueprint.layers
+    ]
+    return {
+        "inputs": inputs,
+        "switchable": bool(switches),
+        "chosen": [term.name(data.columns) for term in chosen_terms(data, setup.settings.features)],
+        "layers": layers,
+        "head": setup.blueprint.head,
+        "parameters": setup.blueprint.parameter_count,
+        "most": UNITS_SHOWN,
+    }

@@ -1,0 +1,94 @@
+"""The parts of a browser-drawn plane that hold still while a network trains."""
+
+import numpy as np
+
+from playground.charts import palette
+from playground.data.dataset import Column, Dataset
+from playground.data.names import axis_title, class_names, shown
+from playground.data.plane import LEVELS
+from playground.data.splits import FEWEST_TO_SPLIT
+from playground.experiment.setup import Rows, Setup
+from playground.nn import Array
+from playground.texts import text
+
+MOST_DRAWN = 12_000
+COLORS = {
+    "negative": palette.NEGATIVE,
+    "positive": palette.POSITIVE,
+    "train": palette.TRAIN,
+    "cv": palette.CV,
+    "muted": palette.MUTED,
+    "error": palette.ERROR,
+    "series": palette.CLASSES,
+}
+
+
+def axis(data: Dataset, column: Column, lang: str) -> dict[str, object]:
+    """An `Axis` of static/lib/format.js."""
+    return {
+        "title": axis_title(data, column, lang),
+        "name": shown(data, column.name, lang),
+        "low": column.low,
+        "high": column.high,
+        "unit": column.unit,
+        "categories": [shown(data, name, lang) for name in column.categories],
+    }
+
+
+def classes(data: Dataset, lang: str) -> list[dict[str, str]]:
+    """Each value of y: its name, colour and shape."""
+    looks = [(palette.class_color(y), palette.class_shape(y)) for y in range(2**8)]
+    if data.task == "multilabel":  # grey is kept for the rows with no label
+        looks.insert(0, (palette.MUTED, "diamond"))
+        looks[4] = looks[5]
+    names = class_names(data, lang)
+    return [{"name": n, "color": c, "shape": s} for n, (c, s) in zip(names, looks, strict=False)]
+
+
+def labels_of(data: Dataset, y: Array) -> Array:
+    """Answers as a `Point.label`."""
+    if data.task == "regression":
+        y = np.round((y - data.target.low) / (data.target.high - data.target.low) * LEVELS)
+        y = np.clip(y, 0, LEVELS)
+    return y.astype(np.uint8)
+
+
+def drawn_rows(setup: Setup) -> list[Rows]:
+    """The data set's train, cv and test rows, or a fair sample of them if there are very many."""
+    share = min(1, MOST_DRAWN / max(1, len(setup.data.y)))
+    return [rows.take(slice(int(share * len(rows.y)))) for rows in setup.base.splits.values()]
+
+
+def data_points(setup: Setup) -> dict[str, Array]:
+    """The rows that are drawn: `places` holds (u, v) pairs, and `splits` 0, 1 or 2."""
+    parts = drawn_rows(setup)
+    ids = np.concatenate([rows.ids for rows in parts])
+    x, y = setup.data.x[ids], setup.data.y[ids]
+    return {
+        "ids": ids.astype(np.int32),
+        "places": setup.plane.places(x, y).astype(np.float32),
+        "labels": labels_of(setup.data, y),
+        "splits": np.repeat(np.arange(3, dtype=np.uint8), [len(rows.y) for rows in parts]),
+    }
+
+
+def unseen_columns(setup: Setup) -> list[int]:
+    """The columns that the network uses and the plane does not show."""
+    used = {c for term in setup.encoder.terms for c in term.columns}
+    return sorted(used.difference(setup.plane.axes))
+
+
+def plane_notes(setup: Setup, lang: str) -> list[str]:
+    """What someone reading the plane needs to be told."""
+    data, notes = setup.data, []
+    if unseen := unseen_columns(setup):
+        notes.append(text("stage.held", lang, count=len(unseen)))
+    if len(data.y) > MOST_DRAWN:
+        notes.append(text("stage.sampled", lang, drawn=MOST_DRAWN, rows=len(data.y)))
+    train, cv, _ = (len(rows.y) for rows in setup.splits.values())
+    if train and not cv and len(data.y) < FEWEST_TO_SPLIT:
+        notes.append(text("run.unsplit" if train < FEWEST_TO_SPLIT else "stage.all_train", lang))
+    if data.task == "binary":
+        name = f"{shown(data, data.target.name, lang)} = {shown(data, data.classes[1], lang)}"
+        notes.append(text("stage.positive", lang, name=name, at=setup.settings.threshold))
+    return notes

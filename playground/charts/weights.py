@@ -1,0 +1,69 @@
+"""A window onto one layer's weights and biases, for reading and typing."""
+
+import numpy as np
+
+from playground.data.names import term_name
+from playground.experiment.setup import Setup
+from playground.nn import Dense, Network
+from playground.texts import text
+
+ROWS, UNITS = 16, 8
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def _equation(setup: Setup, network: Network, units: range, lang: str) -> list[str]:
+    """The first layer's z for inputs in their own units, where that differs from the table."""
+    encoder = setup.encoder
+    w, b = network.w[0].astype(float), network.b[0][0].astype(float)
+    original = encoder.original_coefficients(w, b)
+    if original is None or len(w) > ROWS:
+        return []
+    (slopes, intercepts), left = original, "z"
+    if len(network.layers) == 1 and network.head == "linear":
+        slopes, intercepts, left = slopes * encoder.target_spread, encoder.original(intercepts), "ŷ"
+    names = [term_name(setup.data, term, lang) for term in encoder.terms]
+    lines = []
+    for j in units:
+        terms = "".join(
+            f" {'−' if slope < 0 else '+'} {abs(slope):.4g} · {name}"
+            for slope, name in zip(slopes[:, j], names, strict=True)
+        )
+        index = str(j + 1).translate(_SUBSCRIPTS) if len(b) > 1 else ""
+        lines.append(f"{left}{index} = " + f"{intercepts[j]:.4g}".replace("-", "−") + terms)
+    return lines
+
+
+def weight_window(
+    setup: Setup, network: Network, layer: int, row: int, unit: int, lang: str
+) -> dict[str, object]:
+    """The page of the layer's table that holds (row, unit). Its last row is the biases."""
+    layer = min(layer, len(network.layers) - 1)
+    w, b, encoder = network.w[layer], network.b[layer], setup.encoder
+
+    def page(at: int, size: int, total: int) -> range:
+        start = max(0, min(at, total - 1)) // size * size
+        return range(start, min(start + size, total))
+
+    rows, units = page(row, ROWS, len(w)), page(unit, UNITS, w.shape[1])
+    from_inputs = layer == 0 and isinstance(network.layers[0], Dense)
+    names = [
+        term_name(setup.data, encoder.terms[i], lang)
+        if from_inputs
+        else f"a{i + 1}".translate(_SUBSCRIPTS)
+        for i in rows
+    ]
+    scaled = from_inputs and bool((encoder.spread != 1).any() or (encoder.term_spread != 1).any())
+    equations = _equation(setup, network, units, lang) if scaled else []
+    note = "stage.scaled_with_original" if equations else "stage.scaled"
+    return {
+        "layer": layer,
+        "row": rows.start,
+        "unit": units.start,
+        "shape": w.shape,
+        "page": (ROWS, UNITS),
+        "names": names,
+        "units": len(units),
+        "values": np.vstack([w[rows.start : rows.stop], b])[:, units.start : units.stop],
+        "zeros": int(np.count_nonzero(w == 0)),
+        "notes": [text(note, lang), *equations] if scaled else [],
+    }

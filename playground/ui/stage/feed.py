@@ -1,0 +1,224 @@
+"""One visitor's side of the live loop: hear an ask, act on its events, answer with frames."""
+
+import secrets
+import time
+from collections.abc import Callable
+
+import numpy as np
+from pydantic import ValidationError
+
+from playground.analysis.learning_curve import LearningCurve, learning_curve
+from playground.charts import frames, scene
+from playground.charts.weights import weight_window
+from playground.data.plane import Point
+from playground.experiment.edits import Points
+from playground.experiment.presets import PRESETS, preset
+from playground.experiment.settings import DEFAULT_EPOCHS
+from playground.experiment.setup import Setup
+from playground.metrics.counts import ratio
+from playground.texts import Message, Problem
+from playground.training.explain import explain
+from playground.training.scheduler import SCHEDULER, Job
+from playground.training.session import Moment
+from playground.ui.address import address_state
+from playground.ui.component import words
+from playground.ui.kept import keep_current
+from playground.ui.stage import parts
+from playground.ui.stage.asks import Ask, Event
+from playground.ui.visitor import Visitor
+
+FRAME_RATE = 60
+DRAWING_SHARE = 0.25  # of one core, for everybody's frames together
+BYTES_PER_SECOND = 850_000
+SLOW_LINK = 0.35  # seconds; a longer round trip gets fewer frames
+CURVE_EPOCHS = 2000  # the most that the learning curve's networks train for
+
+
+class Feed:
+    def __init__(self, guest: Visitor) -> None:
+        self._guest, self._session = guest, guest.session
+        self._token = secrets.token_hex(4)  # so that no version outlives a restarted server
+        self._ask, self._acknowledged, self._serial = Ask(), 0, 0
+        self._notice: tuple[str, Message] | None = None  # about the latest event
+        self._painted: Setup | None = None
+        self._picture = 0  # goes up when the data set's points must be sent again
+        self._frame_seconds, self._frame_bytes = 0.0, 0
+        self._curve: tuple[Setup, int, Job[LearningCurve]] | None = None
+
+    def hear(self, said: object) -> None:
+        try:
+            ask = Ask.model_validate(said)
+        except ValidationError:
+            return
+        if ask.page != self._ask.page:
+            self._acknowledged = 0
+        self._ask = ask
+        for event in ask.events:
+            if event.n > self._acknowledged:
+                self._acknowledged, self._notice = event.n, None
+                try:
+                    self._act(event)
+                except Problem as problem:
+                    self._notice = "problem", problem.message
+
+    def _act(self, event: Event) -> None:
+        session = self._session
+        add, drop = (tuple(Point(*p) for p in points) for points in (event.add, event.drop))
+        actions: dict[str, Callable[[], None]] = {
+            "play": session.play,
+            "pause": session.pause,
+            "step": session.step,
+            "batch": lambda: session.step(batch=True),
+            "reset": session.reset,
+            "new-start": session.new_start,
+            "speed": lambda: session.set_speed(event.name),
+            "seek": lambda: session.seek(event.epoch),
+            "set": lambda: session.change(**event.values),
+            "preset": lambda: self._load_preset(event.name),
+            "points": lambda: session.edit_points(
+                Points(add, drop, tuple(event.erase)), event.joined
+            ),
+            "undo": session.undo,
+            "clear": session.clear_points,
+            "weight": lambda: session.set_weight(
+                *event.at, np.nan if event.value is None else event.value
+            ),
+            "keep": self._keep,
+            "curve": self._toggle_curve,
+        }
+        actions[event.do]()
+
+    def _load_preset(self, name: str) -> None:
+        if name in PRESETS:
+            self._session.change(**dict(preset(name)))
+            self._session.reset()
+
+    def _keep(self) -> None:
+        self._notice = "done", keep_current()
+
+    def _toggle_curve(self) -> None:
+        if self._curve and not self._curve[2].done:
+            self._curve[2].cancel()
+            return
+        run = self._session.run
+        epochs = min(run.settings.epochs or max(run.epoch, DEFAULT_EPOCHS), CURVE_EPOCHS)
+        self._curve = run.setup, epochs, Job(self._session.owner, learning_curve(run.setup, epochs))
+
+    def answer(self) -> dict[str, object]:
+        session, lang, view = self._session, self._guest.lang, self._ask.view
+        self._serial += 1
+        with session.lock:
+            run = session.run
+            moving = session.playing or session.catching_up
+            self._follow(run.setup)
+            changed = self._changed_parts()
+            # A run that is at rest, or has just changed, is shown as it stands.
+            fresh = moving and "scene" not in changed
+            moments = list(session.moments) if fresh else [session.moment()]
+            session.moments.clear()
+            answer = {
+                "serial": f"{self._token}.{self._serial}",
+                "page": self._ask.page,
+                "n": self._ask.n,
+                "acknowledged": self._acknowledged,
+                "parts": changed,
+                "playing": session.playing,
+                "moving": moving,
+                "status": run.status,
+                "furthest": run.furthest,
+                "note": self._note(),
+                "history": frames.curves(run.history),
+                "weights": view.weights
+                and weight_window(run.setup, run.network, *view.weights, lang),
+                "curve": self._curve_so_far(),
+            }
+        answer["frames"] = self._frames(moments)
+        answer["address"] = address_state()
+        answer["wait"] = self._pace()
+        if moving:
+            session.touch()
+        return answer
+
+    def _follow(self, setup: Setup) -> None:
+        """Rebuild what depends on the parts of the setup that have changed."""
+        old = self._painted
+        if old is setup:
+            return
+        same_plane = old and old.base is setup.base and old.plane.axes == setup.plane.axes
+        same_shape = old and old.blueprint.layers == setup.blueprint.layers
+        self._picture += not same_plane
+        if not (same_plane and same_shape):
+            self._painter, self._frame_seconds = frames.Painter(setup), 0.0
+        self._painted, self._places = setup, frames.measured_places(setup)
+
+    def _changed_parts(self) -> dict[str, object]:
+        session, lang = self._session, self._guest.lang
+        limits = hash((session.locked, session.hidden))
+        builders: dict[str, tuple[object, Callable[[], object]]] = {
+            "catalog": (lang, lambda: {**parts.catalog(lang), "words": words("stage")}),
+            "points": (self._picture, lambda: scene.data_points(session.run.setup)),
+            "scene": (
+                (session.revision, session.run.applied, limits, lang),
+                lambda: {**parts.describe(session, lang), "marks": parts.marks(session, lang)},
+            ),
+        }
+        return {
+            name: {"version": version, "value": build()}
+            for name, (state, build) in builders.items()
+            if (version := f"{self._token}.{state}") != self._ask.have.get(name)
+        }
+
+    def _note(self) -> dict[str, str]:
+        session, lang = self._session, self._guest.lang
+        if self._notice:
+            return {"tone": self._notice[0], "text": self._notice[1].render(lang)}
+        if message := session.problem or explain(session.run):
+            trouble = message.key in ("run.diverged", "run.bouncing") or session.problem
+            return {"tone": "problem" if trouble else "state", "text": message.render(lang)}
+        return {"tone": "hint", "text": parts.caption(session, lang)}
+
+    def _frames(self, moments: list[Moment]) -> list[dict[str, object]]:
+        view, start, drawn = self._ask.view, time.thread_time(), []
+        for moment in moments:
+            drawn.append(frame := self._painter.frame(moment, view.lines, view.focus))
+            if view.errors:
+                frame["wrong"] = frames.wrong_points(moment, self._places)
+        if drawn:
+            each = (time.thread_time() - start) / len(drawn)
+            self._frame_seconds += (each - self._frame_seconds) * (
+                0.3 if self._frame_seconds else 1
+            )
+            self._frame_bytes = sum(getattr(value, "nbytes", 40) for value in drawn[-1].values())
+        return drawn
+
+    def _pace(self) -> float:
+        """Set the time between frames by the load, and return the time between asks."""
+        visitors = max(1, SCHEDULER.busy_owners)
+        self._session.moment_gap = max(
+            min(max(1, self._ask.lag / SLOW_LINK), 6) / FRAME_RATE,
+            min(0.5, self._frame_seconds * visitors / DRAWING_SHARE),
+            self._frame_bytes / BYTES_PER_SECOND,
+        )
+        return min(0.5, max(0.15, 0.015 * visitors))
+
+    def _curve_so_far(self) -> dict[str, object] | None:
+        if not self._curve:
+            return None
+        setup, epochs, job = self._curve
+        now = self._session.run.setup
+        if (setup.settings, setup.sketch) != (
+            now.settings,
+            now.sketch,
+        ) or setup.base is not now.base:
+            job.cancel()
+            self._curve = None
+            return None
+        curve = job.poll()
+        problem = job.problem and job.problem.render(self._guest.lang)
+        result: dict[str, object] = {"running": not job.done, "epochs": epochs, "problem": problem}
+        if curve is None:
+            return result
+        j = curve.figures[..., :2]
+        mean = ratio(np.nansum(j, axis=1), np.isfinite(j).sum(axis=1))
+        rows, seeds = curve.rows.astype(np.int32), j.shape[1]
+        return {**result, "rows": rows, "values": mean.T, "seeds": seeds, "share": curve.share}

@@ -1,0 +1,145 @@
+"""The parts of the stage's answer that are sent only when they change."""
+
+from functools import cache
+
+import numpy as np
+
+from playground import limits
+from playground.charts import scene
+from playground.charts.frames import TILE, diagram
+from playground.data.names import shown
+from playground.data.plane import GRID, LEVELS
+from playground.data.sources import SOURCES, UPLOAD
+from playground.experiment.edits import Change
+from playground.experiment.presets import PRESETS, preset
+from playground.experiment.settings import CONTROLS, Settings, label, public_name
+from playground.experiment.setup import Setup
+from playground.experiment.wording import value_label
+from playground.metrics.decisions import cutoff
+from playground.nn import ACTIVATIONS
+from playground.texts import has_text, text
+from playground.training.session import SPEEDS, Session
+
+GALLERY: tuple[str, ...] = ("xor", "circle", "spiral", "moons", "checkerboard")
+GALLERY += ("credit-sample", "three-blobs", "hills", "blank")
+_PRESETS = {preset(name): name for name in PRESETS}
+
+
+@cache
+def _thumbnail(name: str) -> dict[str, object]:
+    setup = Setup.of(Settings(dataset=name, samples=240, noise=0))
+    points = scene.data_points(setup)
+    return {
+        "name": name.removesuffix("-sample"),
+        "places": (points["places"].clip(0, 1) * 255).astype(np.uint8),
+        "labels": points["labels"],
+        "shaded": setup.data.task == "regression",
+    }
+
+
+def catalog(lang: str) -> dict[str, object]:
+    """The controls and presets on offer, and their words."""
+    controls = {
+        public_name(field): {
+            "label": text(f"settings.{field}.label", lang),
+            "help": text(f"settings.{field}.help", lang),
+            "group": control.group,
+            "empty": control.empty,
+            "options": [(word, value_label(field, word, lang)) for word in control.options],
+        }
+        for field, control in CONTROLS.items()
+    }
+    return {
+        "lang": lang,
+        "controls": controls,
+        "shelves": {name: text(f"data.group.{s.group}", lang) for name, s in SOURCES.items()},
+        "formulas": {
+            name: text(key, lang)
+            for name in ACTIVATIONS
+            if has_text(key := f"settings.formula.{name}")
+        },
+        "presets": [(name, text(f"presets.{name}.name", lang)) for name in PRESETS],
+        "blanks": {word: text(f"settings.word.{word}", lang) for word in ("auto", "none")},
+        "speeds": list(SPEEDS),
+        "gallery": [_thumbnail(name) for name in GALLERY],
+        "colors": scene.COLORS,
+        "limits": {
+            "layers": limits.HIDDEN_LAYERS,
+            "units": limits.UNITS,
+            "grid": GRID,
+            "levels": LEVELS,
+            "tile": TILE,
+        },
+    }
+
+
+def _inapplicable(session: Session) -> list[str]:
+    """Settings that would do nothing for this data."""
+    data, name = session.run.setup.data, session.settings.dataset
+    source = SOURCES.get(name)
+    applies = {
+        "noise": source and source.generated,
+        "samples": name == UPLOAD or len(data.y) > 4 or session.settings.samples,
+        "split": len(data.y) > 4,
+        "conv": data.image_side,
+        "output": data.task == "regression",
+        "class-weight": data.task in ("binary", "multiclass"),
+        "threshold": data.task in ("binary", "multilabel"),
+        "axes": len(data.columns) > 2,
+    }
+    return [setting for setting, does in applies.items() if not does]
+
+
+def describe(session: Session, lang: str) -> dict[str, object]:
+    """Everything that an edit can change and training cannot."""
+    run = session.run
+    setup, settings = run.setup, run.settings
+    data, plane = setup.data, setup.plane
+    return {
+        "settings": settings.spelled(),
+        "preset": _PRESETS.get(settings),
+        "speed": session.speed,
+        "locked": sorted(session.locked),
+        "hidden": sorted(session.hidden),
+        "inapplicable": _inapplicable(session),
+        "uploaded": session.table is not None,
+        "task": data.task,
+        "axes": [scene.axis(data, column, lang) for column in plane.columns],
+        "target": scene.axis(data, data.target, lang),
+        "showsTarget": plane.shows_target,
+        "columns": [(c.name, shown(data, c.name, lang)) for c in data.columns],
+        "drawn": plane.axes,
+        "classes": scene.classes(data, lang),
+        "outputs": [shown(data, name, lang) for name in data.classes[-data.outputs :]],
+        "cut": float(np.clip(cutoff(settings.threshold), -1e6, 1e6)),
+        "notes": scene.plane_notes(setup, lang),
+        "counts": [len(rows.y) for rows in setup.splits.values()],
+        "placed": np.array(setup.sketch.placed, np.uint16),
+        "erased": np.array(sorted(setup.sketch.erased), np.int32),
+        # Moving a row would lose its values in the columns that are not drawn.
+        "movable": not scene.unseen_columns(setup),
+        "canUndo": session.can_undo,
+        "empty": setup.obstacle is not None,
+        "diagram": diagram(setup, lang),
+    }
+
+
+def marks(session: Session, lang: str) -> list[tuple[int, str]]:
+    """The latest settings changed along the way, for the loss curve."""
+    return [
+        (
+            epoch,
+            ", ".join(
+                f"{label(name).render(lang)} → {value_label(name, word, lang)}"
+                for name, word in edit.values.items()
+            ),
+        )
+        for epoch, edit in session.run.marks[-30:]
+        if isinstance(edit, Change)
+    ]
+
+
+def caption(session: Session, lang: str) -> str:
+    """What the current preset shows, or how to begin."""
+    name = _PRESETS.get(session.settings)
+    return text(f"presets.{name}.caption" if name else "stage.hint", lang)

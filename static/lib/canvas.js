@@ -1,0 +1,54 @@
+/** Canvases that stay sharp at any size and pixel density, in the page's colours. */
+
+/**
+ * Match the canvas to its box, clear it, and return a context that works in CSS pixels.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
+export function fresh(canvas, width, height) {
+  const density = Math.min(devicePixelRatio, 2);
+  const [w, h] = [Math.round(width * density), Math.round(height * density)];
+  if (canvas.width !== w || canvas.height !== h) Object.assign(canvas, { width: w, height: h });
+  const ctx = canvas.getContext("2d");
+  ctx.setTransform(density, 0, 0, density, 0, 0);
+  ctx.clearRect(0, 0, width, height);
+  ctx.lineJoin = ctx.lineCap = "round";
+  return ctx;
+}
+
+/**
+ * An element's size, kept up to date, so that drawing never has to ask for a layout.
+ * @param {Element} node
+ * @param {() => void} resized
+ */
+export function watchSize(node, resized) {
+  const size = { width: 0, height: 0 };
+  new ResizeObserver(([{ contentRect }]) => {
+    Object.assign(size, { width: contentRect.width, height: contentRect.height });
+    if (size.width && size.height) resized();
+  }).observe(node);
+  return size;
+}
+
+/** The colours in force. `readTheme` refreshes them. */
+export const theme = { ink: "#222", paper: "#fff", line: "#ddd", font: "sans-serif" };
+
+/**
+ * @param {Element} node inside a component
+ * @returns {boolean} whether the theme has changed
+ */
+export function readTheme(node) {
+  const style = getComputedStyle(node);
+  const read = (name) => style.getPropertyValue(`--st-${name}`).trim();
+  const ink = read("text-color");
+  if (!ink || ink === theme.ink) return false;
+  const [paper, line, font] = ["background-color", "border-color", "font"].map(read);
+  Object.assign(theme, { ink, paper, line, font });
+  return true;
+}
+
+/** "#2a7fd0" as [42, 127, 208]. */
+export function rgb(color) {
+  return [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
+}

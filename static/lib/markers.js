@@ -1,0 +1,55 @@
+/** Point markers. The shapes have Plotly's names, as in playground/charts/palette.py. */
+
+import { fresh, rgb, theme } from "./canvas.js";
+
+// Corners for a marker of radius 1, sized to look as heavy as the circle.
+const CORNERS = {
+  "triangle-up": [[0, -1.4], [1.3, 0.9], [-1.3, 0.9]],
+  "triangle-down": [[0, 1.4], [1.3, -0.9], [-1.3, -0.9]],
+  square: [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
+  diamond: [[0, -1.3], [1.3, 0], [0, 1.3], [-1.3, 0]],
+};
+
+/** @typedef {{shape: string, color: string, radius: number, hollow?: boolean, opacity?: number}} Look */
+
+const sprites = new Map();
+
+/**
+ * A marker, drawn once and kept: stamping it is several times faster than tracing it.
+ * @param {Look} look
+ * @returns {(ctx: CanvasRenderingContext2D, x: number, y: number) => void}
+ */
+export function marker({ shape, color, radius, hollow = false, opacity = 1 }) {
+  const key = [shape, color, radius, hollow, opacity, theme.paper, devicePixelRatio].join();
+  if (!sprites.has(key)) {
+    const half = Math.ceil(radius * 1.4 + 2);
+    const sprite = document.createElement("canvas");
+    const ctx = fresh(sprite, 2 * half, 2 * half);
+    const r = hollow ? radius - 0.5 : radius;
+    ctx.beginPath();
+    if (shape in CORNERS) CORNERS[shape].forEach(([x, y]) => ctx.lineTo(half + x * r, half + y * r));
+    else ctx.arc(half, half, r, 0, 2 * Math.PI);
+    ctx.closePath();
+    const [fillStyle, strokeStyle] = hollow ? [theme.paper, color] : [color, theme.paper];
+    const lineWidth = Math.min(hollow ? 1.9 : 1, radius / 2.2);
+    Object.assign(ctx, { fillStyle, strokeStyle, lineWidth, globalAlpha: opacity });
+    ctx.fill();
+    if (hollow || radius > 2.5) ctx.stroke();
+    sprites.set(key, (on, x, y) => on.drawImage(sprite, x - half, y - half, 2 * half, 2 * half));
+  }
+  return sprites.get(key);
+}
+
+/** The marker as a small element, for a legend. */
+export function swatch(look) {
+  const canvas = document.createElement("canvas");
+  canvas.style.cssText = "width:16px;height:16px;flex:none";
+  marker({ radius: 5.2, ...look })(fresh(canvas, 16, 16), 8, 8);
+  return canvas;
+}
+
+/** An opaque colour for a share from 0 (low) to 1 (high), grey in the middle. */
+export function shade(share, low, high) {
+  const [end, strength] = [rgb(share < 0.5 ? low : high), Math.min(1, Math.abs(2 * share - 1) * 1.3)];
+  return `rgb(${end.map((channel) => Math.round(176 + (channel - 176) * strength))})`;
+}

@@ -1,0 +1,97 @@
+/** The plane: labelled axes around a square with a surface, lines and points, each on its own layer. */
+
+import { fresh, rgb, theme, watchSize } from "./canvas.js";
+import { drawAxes } from "./chart.js";
+import { resample, traceContour } from "./contour.js";
+import { el } from "./dom.js";
+
+const MARGIN = { left: 54, top: 4, right: 10, bottom: 38 };
+const TINT = 128; // the strongest wash's opacity, of 255: points must stand out against it
+export const PIXELS = 176; // the surface is worked out at this size, and the browser enlarges it
+
+/** The probability that a log-odds stands for. Surfaces travel as log-odds, which interpolate well. */
+export const probability = (logOdds) => 1 / (1 + Math.exp(-logOdds));
+
+/** A colour's pixel at a strength from 0 to 1, as an ImageData's Uint32 view holds it. */
+export function pixel(color, strength, tint = TINT) {
+  const [red, green, blue] = rgb(color);
+  return ((Math.round(strength * tint) << 24) | (blue << 16) | (green << 8) | red) >>> 0;
+}
+
+/** 255 pixels that run from one colour, through clear, to another. */
+export function divergingRamp(low, high, tint = TINT, bend = (share) => share) {
+  return Uint32Array.from({ length: 255 }, (_, i) => {
+    return pixel(i < 127 ? low : high, bend(Math.abs(i - 127) / 127), tint);
+  });
+}
+
+export class Plane {
+  /** @param {() => void} redraw called when its size changes */
+  constructor(redraw) {
+    this.frame = el("canvas");
+    this.surface = el("canvas", { width: PIXELS, height: PIXELS });
+    this.lines = el("canvas");
+    this.points = el("canvas");
+    this.area = el("div.area", { "data-testid": "plane", role: "img" }, this.surface, this.lines, this.points);
+    this.node = el("div.plane", {}, this.frame, this.area);
+    this.image = new ImageData(PIXELS, PIXELS);
+    this.pixels = new Uint32Array(this.image.data.buffer);
+    this.values = new Float32Array(PIXELS * PIXELS);
+    this.side = 0; // of the square, in CSS pixels
+    this.size = watchSize(this.node, () => {
+      this.drawFrame();
+      redraw();
+    });
+  }
+
+  /** @param {import("./format.js").Axis[]} axes across and upwards */
+  setAxes(axes) {
+    this.axes = axes;
+    this.drawFrame();
+  }
+
+  drawFrame() {
+    const { width, height } = this.size;
+    if (!this.axes || !width) return;
+    const room = width - MARGIN.left - MARGIN.right;
+    const side = (this.side = Math.floor(Math.min(room, height - MARGIN.top - MARGIN.bottom)));
+    const box = { left: MARGIN.left + ((room - side) >> 1), top: MARGIN.top, width: side, height: side };
+    for (const [name, value] of Object.entries(box)) this.area.style[name] = `${value}px`;
+    const [x, y] = this.axes.map((axis) => ({ ...axis, blank: !axis.title }));
+    drawAxes(fresh(this.frame, width, height), box, x, y, false);
+  }
+
+  /** Where a pointer event lies, from 0 to 1 on each axis. */
+  placeOf({ clientX, clientY }) {
+    const { left, bottom, width, height } = this.area.getBoundingClientRect();
+    const within = (share) => Math.min(1, Math.max(0, share));
+    return [within((clientX - left) / width), within((bottom - clientY) / height)];
+  }
+
+  /** Colour the surface: a value of centre ± reach takes the ramp's ends. */
+  wash(grid, ramp, centre, reach) {
+    const [values, pixels, scale] = [resample(grid, this.values), this.pixels, 127 / reach];
+    for (let i = 0; i < values.length; i++) {
+      const step = (values[i] - centre) * scale;
+      pixels[i] = ramp[step <= -127 ? 0 : step >= 127 ? 254 : (step + 127.5) | 0];
+    }
+    this.showPixels();
+  }
+
+  /** Show `pixels`, after writing to them. */
+  showPixels() {
+    this.surface.getContext("2d").putImageData(this.image, 0, 0);
+  }
+
+  /** Clear one of the layers, `lines` or `points`, and return its context. */
+  begin(layer) {
+    return fresh(layer, this.side, this.side);
+  }
+
+  contour(ctx, grid, level, { color = theme.ink, width = 2 } = {}) {
+    ctx.beginPath();
+    traceContour(ctx, grid, level, this.side, this.side);
+    Object.assign(ctx, { strokeStyle: color, lineWidth: width });
+    ctx.stroke();
+  }
+}

@@ -1,0 +1,41 @@
+/** Pictures of the best-known data sets, one click away. */
+
+import { fresh } from "../lib/canvas.js";
+import { el } from "../lib/dom.js";
+import { shade } from "../lib/markers.js";
+import { explain } from "../lib/tooltip.js";
+import { change } from "./controls.js";
+
+const SIZE = 48;
+
+function thumbnail({ places, labels, shaded }, { colors, limits }) {
+  const canvas = el("canvas");
+  const ctx = fresh(canvas, SIZE, SIZE);
+  labels.forEach((label, i) => {
+    const [x, y] = [places[2 * i], 255 - places[2 * i + 1]].map((at) => (at / 255) * SIZE);
+    ctx.fillStyle = shaded ? shade(label / limits.levels, colors.negative, colors.positive) : colors.series[label];
+    ctx.beginPath();
+    ctx.arc(x, y, shaded ? 2.2 : 1.3, 0, 2 * Math.PI);
+    ctx.fill();
+  });
+  return canvas;
+}
+
+export class Gallery {
+  constructor(stage) {
+    const { catalog, words } = (this.stage = stage);
+    const names = Object.fromEntries(catalog.controls.dataset.options);
+    this.buttons = catalog.gallery.map((set) => {
+      const onclick = () => change(stage, { dataset: set.name });
+      const props = { value: set.name, "aria-label": names[set.name], onclick };
+      return explain(el("button", props, thumbnail(set, catalog)), names[set.name]);
+    });
+    this.node = el("div.gallery", { role: "group", "aria-label": words.gallery }, ...this.buttons);
+  }
+
+  showSettings() {
+    const { settings, locked } = this.stage.scene;
+    this.node.hidden = locked.includes("dataset");
+    for (const button of this.buttons) button.setAttribute("aria-pressed", button.value === settings.dataset);
+  }
+}

@@ -1,0 +1,59 @@
+/** Every setting that is not in the toolbar, by group. */
+
+import { el } from "../lib/dom.js";
+import { change, checkbox, field, listOf, optionsOf, SettingControl } from "./controls.js";
+import { MAIN_SETTINGS } from "./toolbar.js";
+
+const MOST_TICKED = 40; // columns offered as check boxes; more are typed into Inputs
+
+export class SettingsPanel {
+  constructor(stage) {
+    const { catalog, words } = (this.stage = stage);
+    const names = Object.keys(catalog.controls).filter((name) => ![...MAIN_SETTINGS, "axes"].includes(name));
+    this.controls = names.map((name) => new SettingControl(stage, name));
+    const groups = Map.groupBy(this.controls, ({ spec }) => (spec.group === "view" ? "stopping" : spec.group));
+    const order = ["training", "data", "network", "stopping"];
+    const sections = order.map((group) => {
+      const fields = el("div.grid", {}, ...groups.get(group).map(({ node }) => node));
+      return el("section", {}, el("h3", {}, words[`groups.${group}`]), fields);
+    });
+    this.columns = el("div.columns");
+    sections[1].append(this.columns);
+    this.node = el("div.panel.settings", { tabindex: 0 }, ...sections);
+  }
+
+  showSettings() {
+    for (const control of this.controls) control.show();
+    const { columns, drawn, diagram, locked } = this.stage.scene;
+    const key = JSON.stringify([columns, locked]);
+    if (key !== this.key) this.columns.replaceChildren(...(columns.length > 2 ? this.columnChoices() : []));
+    this.key = key;
+    this.columns.querySelectorAll("select").forEach((menu, i) => (menu.value = columns[drawn[i]][0]));
+    this.columns.querySelectorAll("input").forEach((box, i) => (box.checked = diagram.chosen.includes(columns[i][0])));
+  }
+
+  /** For tables: which columns the plane shows, and which the network gets. */
+  columnChoices() {
+    const { stage } = this;
+    const { columns, locked } = stage.scene;
+    const menus = ["across", "upwards"].map(() => {
+      const onchange = () => change(stage, { axes: listOf(menus.map(({ value }) => value)) });
+      return el("select", { onchange, disabled: locked.includes("axes") }, ...optionsOf(columns));
+    });
+    const { help } = stage.catalog.controls.axes;
+    const axes = el("div.grid", {}, field(stage.words.across, menus[0], help), field(stage.words.upwards, menus[1], help));
+    if (columns.length > MOST_TICKED || locked.includes("features")) return [axes];
+    const boxes = columns.map(([name, label]) => checkbox(label, false, (on) => switchInput(stage, name, on)));
+    return [axes, el("div.row.wrap", { role: "group", "aria-label": stage.words.inputs }, ...boxes)];
+  }
+}
+
+/** Give the network an input, or take it away. The last one cannot go. */
+export function switchInput(stage, word, on) {
+  const { diagram } = stage.scene;
+  const chosen = diagram.chosen.filter((other) => other !== word).concat(on ? [word] : []);
+  const place = (name) => diagram.inputs.findIndex((input) => input.word === name);
+  if (diagram.switchable) chosen.sort((a, b) => place(a) - place(b));
+  if (chosen.length) diagram.chosen = chosen; // so that a second click builds on the first
+  change(stage, { features: listOf(diagram.chosen) });
+}

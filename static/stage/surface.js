@@ -1,0 +1,128 @@
+/** Turns a frame's surface into colours, boundary lines and readings, for each kind of task. */
+
+import { resample, valueAt } from "../lib/contour.js";
+import { percent, reading } from "../lib/format.js";
+import { divergingRamp, pixel, PIXELS, probability } from "../lib/plane.js";
+
+const SURE = 7; // the log-odds at which a colour is at its strongest
+const SHADES = 32;
+
+/** A frame's grids, one per output. */
+export function gridsOf({ surface }, scene) {
+  const outputs = Math.max(1, scene.outputs.length);
+  const size = surface.length / outputs;
+  return Array.from({ length: outputs }, (_, k) => surface.subarray(k * size, (k + 1) * size));
+}
+
+export class Surface {
+  /** @param {import("../lib/plane.js").Plane} plane */
+  constructor(stage, plane) {
+    const { negative, positive } = stage.catalog.colors;
+    Object.assign(this, { stage, plane });
+    this.even = divergingRamp(negative, positive);
+    this.odds = divergingRamp(negative, positive, undefined, (share) => 2 * probability(share * SURE) - 1);
+    this.hard = divergingRamp(negative, positive, undefined, () => 0.75);
+    this.unit = divergingRamp(negative, positive, 190);
+  }
+
+  /** @param {CanvasRenderingContext2D} ctx for the lines */
+  paint(ctx) {
+    const { frame, scene, choices, catalog } = this.stage;
+    const { plane } = this;
+    const grids = gridsOf(frame, scene);
+    const [one, cut] = [1 / frame.scale, scene.cut / frame.scale];
+    if (scene.showsTarget) {
+      this.clear();
+      const values = grids[0].subarray(0, Math.sqrt(grids[0].length));
+      ctx.beginPath();
+      values.forEach((value, i) => ctx.lineTo((i / (values.length - 1)) * plane.side, ((1 - value / one) / 2) * plane.side));
+      Object.assign(ctx, { strokeStyle: catalog.colors.positive, lineWidth: 3 });
+      ctx.stroke();
+    } else if (scene.task === "regression") {
+      plane.wash(grids[0], this.even, 0, one);
+    } else if (scene.task === "binary") {
+      if (choices.hard) plane.wash(grids[0], this.hard, cut, 1e-9);
+      else plane.wash(grids[0], this.odds, 0, SURE * one);
+      plane.contour(ctx, grids[0], cut);
+    } else if (scene.task === "multilabel") {
+      this.washLabels(grids, cut);
+      for (const grid of grids) plane.contour(ctx, grid, cut);
+    } else {
+      this.washClasses(grids);
+      this.traceClasses(ctx, grids);
+    }
+  }
+
+  clear() {
+    this.plane.pixels.fill(0);
+    this.plane.showPixels();
+  }
+
+  /** Colour each pixel by its answer, as strongly as `strength` says, from 0 to 1. */
+  fill(answers, strength) {
+    const { scene, choices } = this.stage;
+    if (this.classes !== scene.classes) {
+      this.classes = scene.classes;
+      this.ramps = scene.classes.map(({ color }) => Uint32Array.from({ length: SHADES + 1 }, (_, i) => pixel(color, i / SHADES)));
+    }
+    const { pixels } = this.plane;
+    for (let i = 0; i < pixels.length; i++) {
+      pixels[i] = this.ramps[answers[i]][((choices.hard ? 0.75 : Math.max(0, strength(i))) * SHADES) | 0];
+    }
+    this.plane.showPixels();
+  }
+
+  washClasses(grids) {
+    const answers = new Uint8Array(PIXELS * PIXELS);
+    const best = new Float32Array(answers.length).fill(-Infinity);
+    grids.forEach((grid, k) => {
+      const values = resample(grid, this.plane.values);
+      for (let i = 0; i < values.length; i++) {
+        if (values[i] > best[i]) (best[i] = values[i]), (answers[i] = k);
+      }
+    });
+    const [{ scale }, chance] = [this.stage.frame, 1 / grids.length];
+    this.fill(answers, (i) => (Math.exp(best[i] * scale) - chance) / (1 - chance));
+  }
+
+  traceClasses(ctx, grids) {
+    const margin = new Float32Array(grids[0].length);
+    const [first, second] = [0, 1].map(() => new Float32Array(margin.length).fill(-Infinity));
+    for (const grid of grids) {
+      for (let i = 0; i < margin.length; i++) {
+        second[i] = Math.max(second[i], Math.min(first[i], grid[i]));
+        first[i] = Math.max(first[i], grid[i]);
+      }
+    }
+    for (const grid of grids) {
+      for (let i = 0; i < margin.length; i++) margin[i] = grid[i] - (grid[i] === first[i] ? second[i] : first[i]);
+      this.plane.contour(ctx, margin, 0, { width: 1.6 });
+    }
+  }
+
+  washLabels(grids, cut) {
+    const answers = new Uint8Array(PIXELS * PIXELS);
+    const doubt = new Float32Array(answers.length).fill(Infinity);
+    grids.forEach((grid, k) => {
+      const values = resample(grid, this.plane.values);
+      for (let i = 0; i < values.length; i++) {
+        answers[i] |= (values[i] >= cut) << k;
+        doubt[i] = Math.min(doubt[i], Math.abs(values[i] - cut));
+      }
+    });
+    const { scale } = this.stage.frame;
+    this.fill(answers, (i) => 2 * probability(doubt[i] * scale) - 1);
+  }
+
+  /** The prediction at a place, as lines of text. */
+  read(u, v) {
+    const { frame, scene } = this.stage;
+    const values = gridsOf(frame, scene).map((grid) => valueAt(grid, u, v) * frame.scale);
+    if (scene.task === "regression") return [`ŷ = ${reading(scene.target, (values[0] + 1) / 2)}`];
+    const several = scene.task === "multiclass";
+    const lines = values.map((value, k) => [several ? Math.exp(value) : probability(value), scene.outputs[k]]);
+    const of = scene.task === "multilabel" ? "" : `${scene.target.name} = `;
+    if (several) lines.sort(([a], [b]) => b - a);
+    return lines.slice(0, 3).map(([p, name]) => `p(${of}${name}) = ${percent(p)}`);
+  }
+}

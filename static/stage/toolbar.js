@@ -1,0 +1,63 @@
+/** Play and its neighbours, and the main settings. */
+
+import { el, setText } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { explain } from "../lib/tooltip.js";
+import { command, field, icon, optionsOf, SettingControl } from "./controls.js";
+
+export const MAIN_SETTINGS = ["dataset", "hidden", "activation", "learning-rate", "l2", "l1"];
+
+export class Toolbar {
+  constructor(stage) {
+    const { words, catalog } = (this.stage = stage);
+    const toggle = () => {
+      this.showPlaying(!this.playing);
+      stage.send({ do: this.playing ? "play" : "pause" });
+    };
+    this.play = explain(el("button.primary.play", { onclick: toggle }), words.play_help);
+    this.showPlaying(false);
+    this.epoch = el("span.figure", { "data-testid": "epoch" });
+    const counter = el("div.epoch", {}, el("span.soft", {}, words.epoch), this.epoch);
+
+    const menu = (name, options) => {
+      return el("select", { onchange: ({ target }) => stage.send({ do: name, name: target.value }) }, ...options);
+    };
+    this.speed = menu("speed", optionsOf(catalog.speeds.map((name) => [name, words[`speeds.${name}`]])));
+    const own = el("option", { value: "", hidden: true }, words.custom);
+    this.preset = menu("preset", [own, ...optionsOf(catalog.presets)]);
+    this.controls = MAIN_SETTINGS.map((name) => new SettingControl(stage, name));
+    this.presetField = field(words.preset, this.preset, words.preset_help);
+    const fields = [this.presetField, ...this.controls.map(({ node }) => node)];
+    fields.push(field(words.speed, this.speed, words.speed_help));
+
+    const buttons = [command(stage, "reset", true), this.play, command(stage, "step", true)];
+    const transport = el("div.transport", {}, ...buttons, counter);
+    this.node = el("div.toolbar", {}, transport, el("div.fields", {}, ...fields));
+    this.newStart = command(stage, "new-start");
+    this.extras = el("div.row.extras", {}, command(stage, "batch"), this.newStart, command(stage, "keep"));
+  }
+
+  showPlaying(playing) {
+    if (playing === this.playing) return;
+    this.playing = playing;
+    const name = playing ? "pause" : "play";
+    this.play.replaceChildren(icon(name), this.stage.words[name]);
+  }
+
+  showSettings() {
+    const { scene } = this.stage;
+    for (const control of this.controls) control.show();
+    this.speed.value = scene.speed;
+    this.preset.value = scene.preset ?? "";
+    this.presetField.hidden = scene.locked.length > 0;
+    this.newStart.disabled = scene.locked.includes("start-seed");
+  }
+
+  update(settled) {
+    if (settled) this.showPlaying(this.stage.answer.playing);
+  }
+
+  paint() {
+    setText(this.epoch, count(this.stage.frame.epoch));
+  }
+}

@@ -1,0 +1,104 @@
+/** Every weight and bias, a page at a time, live and editable. */
+
+import { el, fill, setText } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { Pager } from "./pager.js";
+
+/** Four decimals, or four digits for a small value, so that only an exact zero reads "0". */
+const digits = (value) => `${Number(Math.abs(value) < 0.01 ? value.toPrecision(3) : value.toFixed(4))}`;
+
+export class WeightTable {
+  constructor(stage) {
+    const { words } = (this.stage = stage);
+    this.at = [0, 0, 0]; // a layer, row and unit on the page wanted
+    this.layers = el("div.joined");
+    this.rows = new Pager(words, words.rows, (row) => this.go(this.at.with(1, row)));
+    this.units = new Pager(words, words.units, (unit) => this.go(this.at.with(2, unit)));
+    this.zeros = el("span.soft.push");
+    this.table = el("table", { "aria-label": words.weights });
+    this.notes = el("p.equations", { "data-testid": "equations" });
+    const head = el("div.row.wrap", {}, this.layers, this.rows.node, this.units.node, this.zeros);
+    this.node = el("div.panel.sheet-of-numbers", {}, head, this.table, this.notes);
+  }
+
+  setVisible(visible) {
+    this.visible = visible;
+    this.go(this.at);
+  }
+
+  go(at) {
+    this.at = at;
+    this.stage.link.look({ weights: this.visible ? at : null });
+  }
+
+  /** Open at one cell. A row of null is the bias. */
+  select(layer, row, unit) {
+    this.wanted = [layer, row, unit];
+    this.at = [layer, row ?? 0, unit];
+  }
+
+  rebuild() {
+    const { scene, words } = this.stage;
+    const { layers } = scene.diagram;
+    const key = layers.map(({ kind }) => kind).join();
+    if (key === this.layersKey) return;
+    this.layersKey = key;
+    const buttons = layers.map(({ kind }, layer) => {
+      const name = layer === layers.length - 1 ? words.output : fill(words.layer, { layer: layer + 1 });
+      return el("button", { onclick: () => this.go([layer, 0, 0]), hidden: kind === "pool" }, name);
+    });
+    this.layers.replaceChildren(...buttons);
+  }
+
+  update(settled) {
+    const { answer, scene, words } = this.stage;
+    const page = answer.weights;
+    if (!page) return;
+    const { layer, row, unit, shape, names, units, values } = page;
+    const key = JSON.stringify([layer, row, unit, shape, names, scene.locked]);
+    if (key !== this.key) this.build(page);
+    this.key = key;
+    [...this.layers.children].forEach((button, i) => button.setAttribute("aria-pressed", i === layer));
+    this.rows.show(row, page.page[0], shape[0]);
+    this.units.show(unit, page.page[1], shape[1]);
+    setText(this.zeros, fill(words.zeros, { zeros: count(page.zeros), count: count(shape[0] * shape[1]) }));
+    setText(this.notes, page.notes.join("\n"));
+    if (!settled) return;
+    this.cells.forEach((cell, i) => {
+      // The cell in hand holds still while the rest move on.
+      if (!cell.matches(":focus") || cell.dataset.sent) cell.value = digits(values[i]);
+      delete cell.dataset.sent;
+      cell.classList.toggle("zero", values[i] === 0);
+    });
+    if (this.wanted?.[0] === layer) {
+      const [, wantedRow, wantedUnit] = this.wanted;
+      const cell = this.cells[(wantedRow === null ? names.length : wantedRow - row) * units + wantedUnit - unit];
+      cell?.focus();
+      cell?.select();
+      this.wanted = null;
+    }
+  }
+
+  build({ layer, row, unit, shape, names, units }) {
+    const { words, scene } = this.stage;
+    const numbers = Array.from({ length: units }, (_, j) => unit + j);
+    this.cells = [];
+    const lines = [...names, words.bias].map((source, i) => {
+      const cells = numbers.map((j) => {
+        const onchange = () => {
+          input.dataset.sent = "yes";
+          const value = input.value.trim() ? Number(input.value.replace("−", "-")) : NaN;
+          const at = [layer, i < names.length ? row + i : shape[0], j];
+          this.stage.send({ do: "weight", at, value: Number.isFinite(value) ? value : null });
+        };
+        const label = fill(words.cell, { source, unit: j + 1 });
+        const input = el("input", { type: "text", "aria-label": label, onchange, readonly: scene.locked.includes("weights") });
+        this.cells.push(input);
+        return el("td", {}, input);
+      });
+      return el("tr", {}, el("th", { scope: "row" }, source), ...cells);
+    });
+    const heads = numbers.map((j) => el("th", { scope: "col" }, fill(words.unit_column, { unit: j + 1 })));
+    this.table.replaceChildren(el("thead", {}, el("tr", {}, el("td"), ...heads)), el("tbody", {}, ...lines));
+  }
+}
