@@ -111,7 +111,7 @@ def _frame(layout: Layout, dtype: type[str] | None) -> tuple[pd.DataFrame, list[
         raise Problem("tables.unreadable", flag="--separator") from None
 
     filled = frame.notna().to_numpy()
-    keep = filled.any(axis=1)
+    keep = np.asarray(filled.any(axis=1))
     if not keep.all() and len(frame) == lines:  # a row of "NA" is a row, unlike an empty one
         texts = layout.body.split("\n")
         for row in np.flatnonzero(~keep):
@@ -120,7 +120,7 @@ def _frame(layout: Layout, dtype: type[str] | None) -> tuple[pd.DataFrame, list[
     doubtful = filled[:, layout.width :].any() or not filled[keep, last].all()
     notes = _check_lengths(layout) if doubtful else []
     frame = frame.iloc[:, : layout.width]
-    return frame if keep.all() else frame[keep], notes
+    return frame if keep.all() else frame.iloc[np.flatnonzero(keep)], notes
 
 
 def _names(given: list[str]) -> list[str]:
@@ -149,10 +149,13 @@ def _cells(content: bytes, choices: Choices, dtype: type[str] | None = None) -> 
     frame, notes = _frame(layout, dtype)
     headings = [spelling.tidy(name)[: spelling.LONGEST].strip() for name in layout.names or ()]
     headings = headings or [""] * layout.width
-    # A separator at the start or end of every line makes a column that is not there.
     there = [c for c, name in enumerate(headings) if name or frame[c].notna().any()]
     if not (there and len(frame)):
         raise Problem("tables.no_rows", flag="--header")
+    # A separator at the start or end of every line makes a column that is not there.
+    there = list(range(there[0], there[-1] + 1))
+    if there[-1] < layout.width - 1 and layout.separator != "pipe":
+        notes.append(Message("tables.note.last_empty"))
     check_shape(len(frame), len(there))
     headings = [headings[c] for c in there]
     frame = frame[there].set_axis(_names(headings), axis="columns")
@@ -182,6 +185,8 @@ def parse(content: bytes, choices: Choices) -> Table:
         for c, name in enumerate(names)
     )
     notes = [*layout.notes, *notes, *(note for field in fields for note in field.notes)]
+    if source.encoding and not (choices.encoding or source.encoding.startswith("utf")):
+        notes.insert(0, Message("tables.note.encoding", name=source.encoding, flag="--encoding"))
     if len(source.sheets) > 1 and not choices.sheet:
         sheets = {"name": source.sheet, "count": len(source.sheets)}
         notes.insert(0, Message("tables.note.sheet", **sheets, flag="--sheet"))

@@ -148,14 +148,13 @@ class Reader:
         decimal, for_point, for_comma = self.decimal, (point > comma).sum(), (comma > point).sum()
         if not self.firm and for_point != for_comma:
             decimal = "point" if for_point > for_comma else "comma"
-        elif (unsure & has_comma).any() and not self.firm:
-            example = self._example(codes, words, unsure & has_comma)
-            if decimal is None:
-                raise Problem("tables.ambiguous_number", name=name, **example, flag="--decimal")
-            if decimal == "point":
-                notes.append(
-                    Message("tables.note.thousands", name=name, **example, flag="--decimal")
-                )
+        elif not self.firm:
+            grouped = unsure & (~has_comma if decimal == "comma" else has_comma)
+            if grouped.any():
+                about = {"name": name, **self._example(codes, words, grouped), "flag": "--decimal"}
+                if decimal is None:
+                    raise Problem("tables.ambiguous_number", **about)
+                notes.append(Message("tables.note.thousands", **about))
         comma &= ~point | (decimal == "comma")
         swapped = plain[comma].str.replace(".", "", regex=False).str.replace(",", ".", regex=False)
         numbers = np.full(len(words), np.nan)

@@ -227,6 +227,8 @@ def _without_markup(lines: list[str]) -> list[str]:
 
 def find_layout(text: str, choices: Choices, separator: str | None = None) -> Layout:
     """`separator` is given for text that was made from a workbook."""
+    for space in "\xa0\u202f\u3000":  # from web pages and Chinese keyboards
+        text = text.replace(space, " ")
     head = text[:SAMPLE_CHARACTERS]
     lines = list(io.StringIO(head))
     if len(head) < len(text) and len(lines) > 1:
@@ -264,7 +266,8 @@ def find_layout(text: str, choices: Choices, separator: str | None = None) -> La
         names = names + [""] * (width - len(names))
         for row in rows[start + 1 : start + 3] if choices.skip is None else ():
             numbers, words = body.tally(row)
-            if numbers or not words:
+            # Among missing cells, only a dash can stand for "no unit".
+            if numbers or not (words or {*row.filled} <= {"-", "–", "—"}):
                 break
             value, first = quoted(" ".join(row.filled)), row.end
             notes.append(Message("tables.note.units", line=row.end, value=value))

@@ -88,7 +88,7 @@ def interpret(table: Table, name: str, choices: Choices) -> Reading:
     for c in find_columns(names, choices.leave_out, "--leave-out"):
         roles[c] = "target" if c in chosen else "unwanted"
 
-    for reason in ("give_away", "outcome", "identifier", "dates", "too_wide", "empty"):
+    for reason in ("give_away", "outcome", "identifier", "dates", "too_wide", "constant", "empty"):
         if left := [name for name, role in zip(names, roles, strict=True) if role == reason]:
             flag = {} if reason in ("too_wide", "empty") else {"flag": "--use"}
             about = {"known": some(left), "most": limits.CATEGORIES, **flag}

@@ -21,7 +21,9 @@ def _is_dates(field: Field) -> bool:
     if field.kind == "text":
         some = field.categories[:: 1 + len(field.categories) // 50]
         return sum(bool(DATE.fullmatch(word[:60])) for word in some) > 0.8 * len(some)
-    days = field.known  # written as 20240131
+    days = field.known  # written as a spreadsheet's serial number, or as 20240131
+    if re.search(r"(?i)(^|[ _])date($|[ _])|日期", field.name):
+        return bool(days.min() > 10_000)
     if not 19000101 <= days.min() <= days.max() <= 21001231:
         return False
     return bool(np.isin(days % 100, range(1, 32)).all() and (days // 100 % 100 <= 12).all())
@@ -47,6 +49,8 @@ def flaw(field: Field, first: bool, header: bool) -> str | None:
     """Why a column is no input or target, whatever the other columns hold."""
     if np.isnan(field.values).all():
         return "empty"
+    if field.kind == "text" and len(field.categories) == 1:
+        return "constant"
     if _is_dates(field):
         return "dates"
     if _is_identifier(field, first, header):

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from typing import NamedTuple
 
-import charset_normalizer
+from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from playground import limits
@@ -16,7 +16,7 @@ from playground.data.tables.choices import Choices
 from playground.texts import Problem
 
 # A table has too few words to tell every code page apart. Any other can be chosen by name.
-DETECTED = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+DETECTED = ["utf_8", "utf_16", "gb18030", "cp1252"]
 MARGIN = 100  # rows allowed for titles and notes, and columns for a table that starts further in
 MOST_CELLS = limits.TABLE_BYTES // 2  # as many as the largest CSV file can fill
 
@@ -40,9 +40,13 @@ def check_shape(rows: int, columns: int) -> None:
         raise Problem("tables.too_many_columns", most=limits.TABLE_COLUMNS)
 
 
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
+
+
 def open_source(content: bytes, choices: Choices) -> Source:
     check_size(len(content))
-    if content.startswith(b"PK\x03\x04"):
+    if is_workbook(content):
         try:
             return _workbook(content, choices.sheet)
         except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
@@ -50,7 +54,9 @@ def open_source(content: bytes, choices: Choices) -> Source:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Problem("tables.old_workbook")
     pages = [choices.encoding] if choices.encoding else DETECTED
-    match = charset_normalizer.from_bytes(content, cp_isolation=pages, threshold=100).best()
+    matches = from_bytes(content, cp_isolation=pages, threshold=100, preemptive_behaviour=False)
+    # The library ranks by how much like prose the result is, and would mangle a UTF-8 "−5.6".
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
         raise Problem("tables.not_text", flag="--encoding")
     text = str(match).removeprefix("\ufeff").replace("\0", "")
@@ -77,6 +83,12 @@ def _check_extent(xml: bytes) -> None:
             corner = f"{letters.decode()}{height}"[:20]
             raise Problem("tables.far_cell", cell=corner, most=limits.TABLE_COLUMNS)
         check_shape(height - MARGIN, 0)
+
+
+def _number(value: float) -> str:
+    """Spelt so that it cannot pass for thousands, as 1.234 could beside numbers stored as text."""
+    word = repr(value).removesuffix(".0")
+    return word + "0" if word[-4:-3] == "." else word
 
 
 def _workbook(content: bytes, wanted: str | None) -> Source:
@@ -113,7 +125,7 @@ def _workbook(content: bytes, wanted: str | None) -> Source:
     out, room = io.StringIO(), 2 * limits.TABLE_BYTES
     writer = csv.writer(out, lineterminator="\n")
     for row in sheet.to_python(skip_empty_area=False):
-        room -= writer.writerow(row)  # one long text can be stored once and shown in every row
-        if room < 0:
+        room -= writer.writerow([_number(c) if isinstance(c, float) else c for c in row])
+        if room < 0:  # one long text can be stored once and shown in every row
             raise Problem("tables.too_big_unzipped", most=limits.TABLE_BYTES >> 20)
     return Source(out.getvalue(), None, name, names)

@@ -21,6 +21,7 @@ _TARGETS = (
     "outcome|response|result|结果|类别|分类",
     "survived|default|churn|diagnosis|species",
 )
+_REMARKS = re.compile("remarks?|comments?|notes|备注|说明", re.IGNORECASE)
 _YES = re.compile("yes|y|true|t|positive|pos|\\+|pass(ed)?|good|ja|oui|sí|是|有|真|好|正|阳性|通过")
 _NO = re.compile("(no|not|non|un)[ _-].*|no|n|false|negative|neg|-|否|无|[不非未].*")
 
@@ -45,12 +46,13 @@ def guess_target(table: Table, flaws: list[str | None]) -> tuple[int, bool]:
     if not table.header:
         return last, True
     usable = [c for c, flaw in enumerate(flaws) if not flaw] or [last]
+    usable = [c for c in usable if not _REMARKS.fullmatch(table.fields[c].name)] or usable
     names = {c: table.fields[c].name.casefold() for c in usable}
     for pattern in _TARGETS:
         if found := [c for c in usable if re.fullmatch(pattern, names[c])]:
             return found[-1], True
     if found := [c for c in outcomes(table) if c in usable]:
-        return found[0], False
+        return min(found, key=names.__getitem__), False
     for c in (usable[-1], usable[0]):  # in the middle, these are a coordinate and a category
         if names[c] in ("y", "class"):
             return c, True
