@@ -1,0 +1,1 @@
+"""What the Digits page computes. See docs/digits.md."""

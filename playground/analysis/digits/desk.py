@@ -1,0 +1,182 @@
+"""One visitor's choices and results on the Digits page."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from playground.analysis.digits.adding import AddingPlan, compare_additions
+from playground.analysis.digits.little_data import LayersPlan, compare_layers
+from playground.analysis.digits.study import MODELS, Plan, Study, with_synthetic
+from playground.analysis.digits.transfer import TransferPlan, compare_transfer
+from playground.data.drawing import bitmap, block_counts
+from playground.data.synthetic_digits import synthetic_strokes
+from playground.experiment.setup import Setup, base_for
+from playground.nn import HEADS, Array, Network, logits
+from playground.nn.streams import stream
+from playground.texts import Message, Problem
+from playground.training.explain import explain
+from playground.training.run import Run
+from playground.training.session import Session
+
+VIEWS = ("read", "filters", "layers", "adding", "transfer")
+STUDIES: dict[str, Callable[[Any], Iterator[Study]]] = {
+    "layers": compare_layers,
+    "adding": compare_additions,
+    "transfer": compare_transfer,
+}
+EPOCHS = 40  # for each press of Train
+STRIDE = 5  # epochs from one picture to the next: all at once, there would be nothing to watch
+
+
+class Snapshot(NamedTuple):
+    """A run at one moment, safe to read while it trains on."""
+
+    setup: Setup
+    network: Network
+    epoch: int
+    epochs: Array  # (records,)
+    curves: Array  # (records, 4): history.FIGURES
+    note: Message | None
+
+
+class Reading(NamedTuple):
+    """What the network made of the drawing."""
+
+    logits: tuple[float, ...]
+    probabilities: tuple[float, ...]
+    drawn: bool  # by the visitor, as opposed to an example
+
+    @property
+    def digit(self) -> int:
+        return int(np.argmax(self.probabilities))
+
+
+def example_strokes(number: int) -> list[Array]:
+    return synthetic_strokes((3 + 7 * number) % 10, stream(number, "example"))
+
+
+def on_digits(session: Session) -> bool:
+    return session.settings.dataset == "digits"
+
+
+@dataclass(eq=False)
+class Desk:
+    """Methods take `current`, the visitor's current experiment.
+
+    The page shows that one if it is on the digits, and otherwise a network of its own. An
+    experiment cannot hold synthetic rows, so a network that has them is always the page's own.
+    """
+
+    view: str = "read"
+    model: str = "conv"  # of the page's own network
+    synthetic: bool | None = None  # None: yes, unless the current experiment is on the digits
+    split: str = "cv"  # whose mistakes are shown
+    picture: int | None = None  # the digit whose feature maps are shown; None for the drawing
+    plans: dict[str, Plan] = field(
+        default_factory=lambda: {
+            "layers": LayersPlan(),
+            "adding": AddingPlan(),
+            "transfer": TransferPlan(),
+        }
+    )
+    strokes: list[Array] = field(default_factory=lambda: example_strokes(0))
+    drawn: bool = False
+    reading: Reading | None = None
+    studies: dict[Plan, Study] = field(default_factory=dict)  # every one run to its end
+    _examples: int = 0
+    _own: tuple[object, Session] | None = None  # with what it was made from
+    _goal: tuple[Run, int] | None = None  # lapses if its run is reset or replaced
+
+    def uses_synthetic(self, current: Session) -> bool:
+        return not on_digits(current) if self.synthetic is None else self.synthetic
+
+    def session(self, current: Session) -> Session:
+        """The one on show. A new network of the page's own starts training by itself."""
+        synthetic = self.uses_synthetic(current)
+        if on_digits(current) and not synthetic:
+            return current
+        settings = current.settings if on_digits(current) else MODELS[self.model]
+        if not self._own or self._own[0] != (settings, synthetic):
+            base = base_for(settings)
+            own = Session(Run(settings, base=with_synthetic(base) if synthetic else base))
+            own.owner = current.owner  # one visitor gets one share of the processor
+            self._own, self._goal = ((settings, synthetic), own), (own.run, EPOCHS)
+        return self._own[1]
+
+    def choose_model(self, current: Session, model: str) -> None:
+        if on_digits(current):
+            current.change(conv=MODELS[model].conv)
+            self._goal = self.session(current).run, EPOCHS
+        self.model = model
+
+    def adopt(self, current: Session) -> None:
+        """Make the page's settings the current experiment, trained as long on the real rows."""
+        if current.locked:
+            raise Problem("digits.locked")
+        own = self.session(current)
+        current.open(Run(own.settings), max(own.run.epoch, self._goal[1] if self._goal else 0))
+        self.synthetic = self._own = self._goal = None
+
+    def train(self, current: Session) -> None:
+        session = self.session(current)
+        epoch = session.run.epoch
+        session.step()  # this lifts any rule that had stopped the run
+        self._goal = session.run, epoch + EPOCHS
+
+    def pause(self, current: Session) -> None:
+        self.session(current).pause()
+        self._goal = None
+
+    def restart(self, current: Session) -> None:
+        self.session(current).reset()
+
+    def is_training(self, current: Session) -> bool:
+        session = self.session(current)
+        run, goal = self._goal or (None, 0)
+        going = run is session.run and session.run.status == "running" and not session.problem
+        return going and session.run.epoch < goal
+
+    def advance(self, current: Session) -> Snapshot:
+        """Train a stride nearer to the goal, if there is one, and say where the run stands."""
+        session = self.session(current)
+        with session.lock:
+            run = session.run
+            if session.catching_up:
+                session.touch()
+            elif self._goal and self.is_training(current):
+                session.seek(min(self._goal[1], run.epoch + STRIDE))
+            curves = run.history.epochs.copy(), run.history.values[:, 0, :4].copy()
+            note = session.problem or explain(run)
+            return Snapshot(run.setup, run.network.copy(), run.epoch, *curves, note)
+
+    def draw(self, strokes: list[Array]) -> None:
+        self.strokes, self.drawn = strokes, True
+
+    def next_example(self) -> None:
+        self._examples += 1
+        self.strokes, self.drawn = example_strokes(self._examples), False
+
+    def read(self, shot: Snapshot) -> Reading | None:
+        self.reading = None
+        if self.strokes:
+            image = block_counts(bitmap(self.strokes))
+            z = logits(shot.network, shot.setup.encoder.inputs(image[None])).astype(float)
+            p = HEADS["softmax"].output(z)
+            self.reading = Reading(tuple(z[0].tolist()), tuple(p[0].tolist()), self.drawn)
+        return self.reading
+
+    def plan(self, view: str, **changes: Any) -> None:
+        self.plans[view] = replace(self.plans[view], **changes)
+
+    def measure(self, view: str) -> Iterator[Study]:
+        """Run that view's study as it is planned now, and keep the result in `studies`."""
+
+        def keeping(steps: Iterator[Study]) -> Iterator[Study]:
+            for study in steps:
+                yield study
+            # A new dict, because this runs on another thread than those who read it.
+            self.studies = {**self.studies, study.plan: study}
+
+        return keeping(STUDIES[view](self.plans[view]))

@@ -1,0 +1,96 @@
+"""The Digits page's figures."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from playground.analysis.digits.desk import Snapshot
+from playground.analysis.digits.little_data import SIZES
+from playground.analysis.digits.study import Study, gain
+from playground.charts.figure import figure
+from playground.charts.palette import CV, MUTED, NEGATIVE, POSITIVE, TRAIN, faded
+from playground.texts import text
+
+VERDICT_COLORS = {"better": TRAIN, "worse": "#d5450e", "unclear": MUTED}
+
+
+def _held(fig: go.Figure) -> go.Figure:
+    """A finger on the chart should scroll the page."""
+    return fig.update_layout(dragmode=False)
+
+
+def curves_figure(shot: Snapshot, lang: str) -> go.Figure:
+    fig = figure(text("digits.epoch", lang), text("digits.loss", lang), height=240)
+    for column, (name, color, dash) in enumerate(
+        [("J_train", TRAIN, "solid"), ("J_cv", CV, "dash")]
+    ):
+        if np.isfinite(values := shot.curves[:, column]).any():
+            mode, line = "lines" if len(values) > 1 else "markers", {"color": color, "dash": dash}
+            fig.add_scatter(x=shot.epochs, y=values, name=name, mode=mode, line=line)
+    right = max(40, shot.epoch)
+    return _held(fig).update_layout(
+        xaxis_range=[-right / 50, right],
+        yaxis={"type": "log", "dtick": 1, "hoverformat": ".3f"},
+        hovermode="x unified",
+    )
+
+
+def sizes_figure(study: Study, lang: str) -> go.Figure:
+    """Accuracy against the amount of data: the mean, in a band from the worst seed to the best."""
+    fig = figure(text("digits.option.per_digit", lang), text("digits.cv_accuracy", lang), 360)
+    for name, color, symbol in [("dense", NEGATIVE, "circle"), ("conv", POSITIVE, "square")]:
+        arms = [arm for arm in study.arms if arm.name == name]
+        x = [arm.per_digit for arm in arms]
+        fig.add_scatter(
+            x=x + x[::-1],
+            y=[max(arm.accuracy) for arm in arms] + [min(arm.accuracy) for arm in arms[::-1]],
+            fill="toself",
+            fillcolor=faded(color, 0.15),
+            mode="none",
+            hoverinfo="skip",
+            showlegend=False,
+        )
+        fig.add_scatter(
+            x=x,
+            y=[arm.mean for arm in arms],
+            name=text(f"digits.model.{name}", lang),
+            mode="lines+markers",
+            marker={"color": color, "symbol": symbol, "size": 9},
+        )
+    return _held(fig).update_layout(
+        xaxis={"type": "log", "tickvals": SIZES, "range": [-0.1, 2.1]},
+        yaxis={"tickformat": ".0%", "hoverformat": ".1%"},
+        hovermode="x unified",
+    )
+
+
+def gains_figure(study: Study, names: list[str], lang: str) -> go.Figure:
+    """Each arm's gain over the first: a bar for the mean, its margin, and a dot for each seed.
+
+    `names` lists the arms to come as well, so that the figure holds still as they arrive.
+    """
+    labels = {name: text(f"digits.arm.{name}", lang) for name in names}
+    title = text("digits.gain_over", lang, arm=labels.pop(names[0]))
+    fig = figure(title, height=80 + max(200, 33 * len(labels)), showlegend=False)
+    arms = study.arms[1:]
+    gains = [gain(arm, study.arms[0]) for arm in arms]
+    fig.add_bar(
+        x=[100 * own.mean for own in gains],
+        y=[labels[arm.name] for arm in arms],
+        orientation="h",
+        width=0.55,
+        marker_color=[faded(VERDICT_COLORS[own.verdict], 0.55) for own in gains],
+        error_x={"array": [100 * own.margin for own in gains], "color": MUTED, "thickness": 1.5},
+        hovertemplate="%{x:+.1f}<extra></extra>",
+    )
+    fig.add_scatter(
+        x=[100 * x for arm in arms for x in np.subtract(arm.accuracy, study.arms[0].accuracy)],
+        y=[labels[arm.name] for arm in arms for _ in arm.accuracy],
+        mode="markers",
+        marker={"color": MUTED, "size": 6},
+        hovertemplate="%{x:+.1f}<extra></extra>",
+    )
+    order = {"type": "category", "categoryarray": list(labels.values())}
+    return _held(fig).update_layout(
+        xaxis={"zeroline": True, "zerolinecolor": MUTED, "showgrid": True},
+        yaxis={**order, "range": [len(labels) - 0.5, -0.5], "showgrid": False},
+    )
