@@ -4,14 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from playground.experiment.settings import field_name
 from playground.experiment.setup import Setup
 from playground.experiment.wording import value_label
 from playground.ui.visitor import t, visitor
-from playground.ui.widgets import chart
 
 
 def style() -> None:
@@ -67,9 +65,3 @@ def number(value: float | None) -> str:
         return "–"
     fits = not value or 0.001 <= abs(value) < 1e5
     return (f"{value:.3f}" if fits else f"{value:.1e}").replace("-", "−")
-
-
-def thumbnail(fig: go.Figure, key: str, name: str) -> None:
-    """A bare plane figure that fills its tile, and lets a finger scroll the page."""
-    fig.update_layout(margin={"l": 0, "r": 0, "t": 0, "b": 0})
-    chart(fig, key, t("compare.boundary_alt", name=name), config={"staticPlot": True})

@@ -29,7 +29,6 @@ from playground.ui.comparing import (
     score_name,
     setting_name,
     settings_words,
-    thumbnail,
 )
 from playground.ui.kept import keep_current, kept_runs, open_in_playground, shelf
 from playground.ui.shell import page_path
@@ -98,7 +97,9 @@ def _card(kept: Kept, values: dict[str, str], histogram: Histogram) -> None:
         picture = plane_figure(
             kept.setup, kept.network, lang, height=190, bare=True, most_points=600
         )
-        thumbnail(picture, f"{key}-plane", name)
+        picture.update_layout(margin={"l": 0, "r": 0, "t": 0, "b": 0})
+        still = {"staticPlot": True}  # so that a finger on it scrolls the page
+        chart(picture, f"{key}-plane", t("compare.boundary_alt", name=name), config=still)
         losses = [
             f"J\\_{split} **{number(kept.scores[split]['loss'])}**" for split in ("train", "cv")
         ]
@@ -141,7 +142,7 @@ def _curves(runs: Sequence[Kept]) -> None:
         st.caption(t("compare.kept.dotted" if has_cv else "compare.kept.no_cv"))
     first = 0 if kind == "loss" else 2
     lines = [
-        Line(_name(kept), kept.number - 1, kept.epochs, kept.curves[:, 0, first + side], not side)
+        Line(_name(kept), kept.number - 1, kept.epochs, kept.curves[:, 0, first + side], side > 0)
         for kept in runs
         for side, split in enumerate(("train", "cv"))
         if kept.scores[split]["rows"]

@@ -140,7 +140,6 @@ def sweep_form() -> None:
             1,
             limits.SWEEP_RUNS,
             help=t("compare.sweep.seeds_help"),
-            required=True,
         )
         epochs = held(
             st.number_input,
@@ -151,7 +150,6 @@ def sweep_form() -> None:
             limits.EPOCHS,
             step=100,
             disabled="epochs" in varied,
-            required=True,
         )
     runs = seeds * math.prod(map(len, varied.values()))
     label = t("compare.sweep.start_one") if runs == 1 else t("compare.sweep.start", runs=runs)

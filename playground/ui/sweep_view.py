@@ -1,39 +1,33 @@
 """A sweep's results: the table, and under it the gallery or the curves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from playground.analysis.sweep import Sweep, SweepState
 from playground.analysis.sweep_table import Goal, Row, default_goal, run_rows, summary_rows
 from playground.charts.compare import Line, curves_figure
-from playground.charts.plane import plane_figure
 from playground.experiment.settings import CONTROLS, Settings, field_name
 from playground.experiment.wording import value_label
 from playground.sharing.spreadsheet import to_csv
 from playground.training.history import FIGURES
-from playground.training.run import Run
-from playground.training.stacks import Outcome
 from playground.ui.comparing import (
     choices,
     figure_name,
     held,
-    number,
     score_name,
     setting_name,
     settings_words,
-    thumbnail,
 )
 from playground.ui.jobs import find_job, show_job
-from playground.ui.kept import open_in_playground
+from playground.ui.sweep_gallery import TILES, combination_name, show_gallery
 from playground.ui.visitor import md, t, visitor
 from playground.ui.widgets import chart
 
-TILES = 20  # on one page of the gallery
 CURVE_COLORS, CURVE_SEEDS = 10, 10
 _ALWAYS_NAMED = ("dataset", "hidden", "activation", "optimizer", "learning-rate")
 
@@ -47,15 +41,12 @@ def show_sweep() -> None:
             _held_equal(visitor().session.settings, choices()["varied"], "center")
             st.space("large")
         return
-    # The results go below the progress bar, where they cannot push Cancel off the screen.
-    progress, results = st.container(), st.container(key="sweep-results")
 
     def draw(state: SweepState) -> None:
-        with results:
+        with st.container(key="sweep-results"):
             _results(state)
 
-    with progress:
-        show_job(job, "sweep", draw, lambda state: state.share)
+    show_job(job, "sweep", draw, lambda state: state.share)
 
 
 def _held_equal(settings: Settings, varied: Sequence[str], alignment: Any = "left") -> None:
@@ -84,20 +75,20 @@ def _results(state: SweepState) -> None:
         view = held(
             st.segmented_control,
             f"gallery-{choices()['sweeps']}",
-            "every_seed" if len(sweep.trials) <= 3 * TILES else "first_seed",
+            "every_seed" if len(sweep.trials) <= TILES else "first_seed",
             t("compare.sweep.show"),
             list(names),
             format_func=names.__getitem__,
             required=True,
             label_visibility="collapsed",
         )
-        st.caption(t("compare.sweep.pick") if len(summary) > 1 else "", width="stretch")
+        st.caption("" if view == "curves" else t("compare.sweep.pick"), width="stretch")
     shown = picked or range(len(sweep.combinations))
     if view == "curves":
         _curves(state, shown, goal.figure, figure_name(goal.figure, score), bar)
     else:
         seeds = sweep.seeds if view == "every_seed" else 1
-        _gallery(state, [place for c in shown for place in sweep.places(c)[:seeds]], goal, bar)
+        show_gallery(state, shown, seeds, goal, bar)
     _held_equal(sweep.settings, list(sweep.varied))
     if any(len(combination.setup.data.columns) > 2 for combination in sweep.combinations):
         st.caption(t("compare.slice"))
@@ -130,13 +121,12 @@ def _goal(sweep: Sweep, score: str, has_cv: bool) -> Goal:
         step=0.01,
         format="%g",
         label_visibility="collapsed",
-        required=True,
         width=130,
     )
     return Goal(figure, value)
 
 
-def _download(name: str, rows: Any) -> None:
+def _download(name: str, rows: Callable[[], list[Row]]) -> None:
     st.download_button(
         t(f"compare.sweep.{name}_csv"),
         lambda: to_csv(pd.DataFrame(rows(), dtype=object)),
@@ -158,10 +148,10 @@ def _table(sweep: Sweep, summary: list[Row], score: str, has_cv: bool) -> list[i
             with suppress(ValueError):  # numbers must sort as numbers
                 frame[name] = frame[name].astype(float)
         if frame[name].dtype == float:
-            columns[name] = config.NumberColumn(setting_name(name), format="plain", pinned=True)
+            columns[name] = config.NumberColumn(setting_name(name), format="plain")
         else:
             frame[name] = [value_label(name, word, lang) for word in frame[name]]
-            columns[name] = config.TextColumn(setting_name(name), pinned=True)
+            columns[name] = config.TextColumn(setting_name(name))
 
     def add(name: str, label: str, help_key: str = "", pattern: str = "plain") -> None:
         frame[name] = frame[name].astype(float)
@@ -204,15 +194,12 @@ def _table(sweep: Sweep, summary: list[Row], score: str, has_cv: bool) -> list[i
     return [row for row in selection.selection.rows if row in range(len(frame))]
 
 
-def _label(sweep: Sweep, combination: int) -> str:
-    phrases = settings_words(sweep.combinations[combination].values)
-    return " · ".join(phrase[:60] for phrase in phrases) or t("compare.sweep.as_set")
-
-
-def _curves(state: SweepState, shown: Sequence[int], figure: str, title: str, bar: Any) -> None:
+def _curves(
+    state: SweepState, shown: Sequence[int], figure: str, title: str, bar: DeltaGenerator
+) -> None:
     sweep, column = state.sweep, FIGURES.index(figure)
     lines = [
-        Line(_label(sweep, combination), color, outcome.epochs, outcome.curves[:, column])
+        Line(combination_name(sweep, combination), color, outcome.epochs, outcome.curves[:, column])
         for color, combination in enumerate(shown[:CURVE_COLORS])
         for place in sweep.places(combination)[:CURVE_SEEDS]
         if (outcome := state.outcomes[place])
@@ -224,57 +211,3 @@ def _curves(state: SweepState, shown: Sequence[int], figure: str, title: str, ba
     if len(shown) > CURVE_COLORS or sweep.seeds > CURVE_SEEDS:
         most = min(len(shown), CURVE_COLORS)
         st.caption(t("compare.sweep.too_many_curves", most=most, seeds=CURVE_SEEDS))
-
-
-def _gallery(state: SweepState, places: list[int], goal: Goal, bar: Any) -> None:
-    if len(places) > TILES:
-        pages, name = -(-len(places) // TILES), f"page-{choices()['sweeps']}-{len(places)}"
-        with bar:
-            places = places[(held(st.pagination, name, 1, pages) - 1) * TILES :][:TILES]
-    # The page is redrawn often while it trains, and most of its pictures have not changed.
-    before, now = choices().get("pictures", {}), dict[int, tuple[Outcome, go.Figure]]()
-    with st.grid(5, min_column_width=150, gap="xsmall", key="sweep-gallery"):
-        for slot, place in enumerate(places):
-            if outcome := state.outcomes[place]:
-                if place in before and before[place][0] is outcome:
-                    now[place] = before[place]
-                else:
-                    setup, network = state.sweep.trials[place].setup, outcome.network
-                    picture = plane_figure(setup, network, height=150, bare=True, most_points=200)
-                    now[place] = outcome, picture
-            with st.container(border=True, gap="xxsmall", height="stretch", key=f"tile-{slot}"):
-                _tile(state.sweep, place, slot, now.get(place), goal)
-    choices()["pictures"] = now
-
-
-def _tile(
-    sweep: Sweep, place: int, slot: int, result: tuple[Outcome, go.Figure] | None, goal: Goal
-) -> None:
-    name = _label(sweep, place // sweep.seeds)
-    st.markdown(f":small[**{md(name)}**]")
-    st.space("stretch")
-    if result is None:
-        with st.container(height=178, border=False, vertical_alignment="center"):
-            st.caption(t("compare.sweep.waiting"), text_alignment="center")
-        return
-    outcome, picture = result
-    thumbnail(picture, f"tile-{slot}-plane", name)
-    if outcome.status == "diverged":
-        words = f":red[{t('compare.diverged')}]"
-    else:
-        side = int(len(sweep.trials[place].rows[1].y) > 0)
-        tick = ":green[✓] " if goal.reached_at(outcome) is not None else ""
-        words = f"{tick}{md(figure_name(FIGURES[side], ''))} {number(outcome.figures[side])}"
-    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
-        st.markdown(f":small[{words}]", width="stretch")
-        seed = t("compare.sweep.seed", seed=sweep.trials[place].setup.settings.run_seed)
-        if st.button(
-            seed,
-            f"tile-open-{place}",
-            t("compare.open_help"),
-            type="tertiary",
-            icon=":material/arrow_outward:",
-            icon_position="right",
-            size="small",
-        ):
-            open_in_playground(Run(sweep.experiment(place)), outcome.epoch)

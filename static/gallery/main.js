@@ -1,0 +1,99 @@
+/** A sweep's gallery: a small picture of the plane for each run. Pressing one opens that run. */
+
+import { fresh, readTheme, theme } from "../lib/canvas.js";
+import { attach, el, setText } from "../lib/dom.js";
+import { marker, shade } from "../lib/markers.js";
+import { Plane } from "../lib/plane.js";
+import { unpack } from "../lib/wire.js";
+import { Surface } from "../stage/surface.js";
+
+const SIDE = 176;
+const REPEATS = 4; // a press is sometimes lost while the page reruns
+
+const root = el("div.runs", { "data-testid": "gallery" });
+const plane = Object.assign(new Plane(() => {}), { side: SIDE });
+const stage = { choices: {} }; // as much of a stage as its painter reads
+let surface = null;
+let tiles = new Map(); // by the run's place in the sweep
+let layout = "";
+let trigger = null;
+let repeat = 0;
+
+function open(place) {
+  const event = { place, press: Date.now() };
+  const send = (left) => {
+    trigger?.("event", event);
+    if (left) repeat = setTimeout(send, 1000, left - 1);
+  };
+  clearTimeout(repeat);
+  send(REPEATS);
+}
+
+function drawPoints(ctx, scene, { colors, levels }) {
+  const { places, labels, train } = scene;
+  const radius = labels.length < 30 ? 4.5 : 2.2;
+  const stamps = new Map();
+  labels.forEach((label, i) => {
+    const hollow = i >= train;
+    const kind = 2 * label + hollow;
+    if (!stamps.has(kind)) {
+      const split = hollow ? colors.cv : colors.train;
+      const color = scene.showsTarget ? split : shade(label / levels, colors.negative, colors.positive);
+      const look = scene.task === "regression" ? { shape: "circle", color } : scene.classes[label];
+      stamps.set(kind, marker({ ...look, radius, hollow }));
+    }
+    stamps.get(kind)(ctx, places[2 * i] * SIDE, (1 - places[2 * i + 1]) * SIDE);
+  });
+}
+
+function paint(canvas, frame, scene, catalog) {
+  const ctx = fresh(canvas, SIDE, SIDE);
+  if (frame) {
+    Object.assign(stage, { frame, scene, catalog });
+    surface ??= new Surface(stage, plane);
+    surface.paint(ctx);
+    ctx.globalCompositeOperation = "destination-over";
+  }
+  drawPoints(ctx, scene, catalog);
+  if (frame) ctx.drawImage(plane.surface, 0, 0, SIDE, SIDE);
+  ctx.globalCompositeOperation = "source-over";
+}
+
+function makeTile({ place, name, title }, hint) {
+  const [canvas, note] = [el("canvas"), el("span.note")];
+  const caption = el("span.caption", {}, el("span.name", {}, name), note);
+  const props = { title: hint, "aria-label": title, onclick: () => open(place) };
+  return { canvas, note, node: el("button.tile", props, canvas, caption) };
+}
+
+function arrange({ groups, hint, columns }) {
+  tiles = new Map();
+  const sections = groups.map((group) => {
+    const nodes = group.tiles.map((tile) => tiles.set(tile.place, makeTile(tile, hint)).get(tile.place).node);
+    return el("section", {}, group.title && el("h3", {}, group.title), el("div.tiles", {}, ...nodes));
+  });
+  root.style.setProperty("--columns", columns);
+  root.classList.toggle("grouped", Boolean(groups[0].title));
+  root.replaceChildren(...sections);
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  trigger = setTriggerValue;
+  readTheme(parentElement.host);
+  const gallery = unpack(data);
+  if (gallery.layout !== layout) arrange(gallery);
+  layout = gallery.layout;
+  for (const { place, frame, backdrop, note, mark, epoch } of gallery.groups.flatMap((g) => g.tiles)) {
+    const tile = tiles.get(place);
+    setText(tile.note, note);
+    tile.node.dataset.mark = mark;
+    tile.node.disabled = !frame;
+    const state = [epoch, frame?.scale, theme.ink].join();
+    if (tile.state !== state) paint(tile.canvas, frame, gallery.backdrops[backdrop], gallery.catalog);
+    tile.state = state;
+  }
+  if (root.parentNode !== parentElement) attach(parentElement, root, [new URL("gallery.css", import.meta.url)]);
+  return () => {
+    if (trigger === setTriggerValue) trigger = null;
+  };
+}
