@@ -23,6 +23,7 @@ from playground.training.session import SPEEDS
 from playground.ui.component import mount, words
 from playground.ui.visitor import Visitor, t, visitor
 
+FILE_NAME = "experiment.json"
 KEPT_CHARACTERS = 2_000_000  # of a log, or of a table: browsers store about 2.5 million or more
 _KEPT_CELLS = 1_000_000  # a larger table is not worth packing to find out
 _SHORT = 400  # characters; a link this short goes with every answer
@@ -181,16 +182,9 @@ def saved_experiment(guest: Visitor) -> bytes:
         return run_to_bytes(guest.session.run, guest.extras, guest.notes)
 
 
-def save_button(key: str, **look: Any) -> None:
-    """The file is made at the click, so it holds the run as it then stands."""
-    make, name = partial(saved_experiment, visitor()), "experiment.json"
-    label, icon = t("share.button.file"), ":material/save:"
-    st.download_button(
-        label, make, name, "application/json", key, on_click="ignore", icon=icon, **look
-    )
-
-
 def share_button() -> None:
     labels = {k.removeprefix("button."): v for k, v in words("share").items() if "button." in k}
     mount("address", {"state": address_state(), "words": labels}, key="share", on_event=_hear)
-    save_button("share-file")
+    # Unseen. Share's panel presses it, when it offers the file.
+    make, label = partial(saved_experiment, visitor()), t("share.button.file")
+    st.download_button(label, make, FILE_NAME, "application/json", "share-file", on_click="ignore")

@@ -1,16 +1,187 @@
 """Saving, opening and exporting the current experiment."""
 
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
 import streamlit as st
 
-from playground.sharing.files import run_to_bytes
-from playground.ui.visitor import t, visitor
+from playground.charts.pictures import plane_picture, report_pictures
+from playground.sharing.code import LIBRARIES, export_code
+from playground.sharing.files import FILE_BYTES, NOTE_CHARACTERS, Saved, read_saved
+from playground.sharing.report import report_html
+from playground.sharing.spreadsheet import to_csv
+from playground.sharing.tables import data_table, history_table
+from playground.texts import Message, Problem
+from playground.training.run import Run
+from playground.ui.address import FILE_NAME, saved_experiment
+from playground.ui.component import mount
+from playground.ui.visitor import Visitor, md, t, visitor
+
+_MOST_LINES = 200  # of a script, on the page
 
 
 def files_panel() -> None:
+    guest = visitor()
+    left, right = st.columns([5, 6])
+    with left:
+        with st.container(border=True):
+            _experiment_file(guest)
+        with st.container(border=True):
+            _report(guest)
+    with right:
+        with st.container(border=True):
+            _picture_and_tables(guest)
+        with st.container(border=True):
+            _code(guest)
+    mount("download", st.session_state.pop("files-made", None), key="download")
+
+
+def _save_after_rerun(
+    label: str, name: str, kind: str, make: Callable[[], bytes], **look: Any
+) -> None:
+    """A download button would make its file at the click, before notes just typed had arrived."""
+    if st.button(label, key=f"files-{name}", **look):
+        with visitor().session.lock:
+            made = np.frombuffer(make(), np.uint8)
+        file = {"id": secrets.token_hex(4), "name": name, "type": kind, "bytes": made}
+        st.session_state["files-made"] = file
+
+
+def _download(label: str, name: str, kind: str, make: Callable[[Run], bytes], icon: str) -> None:
     session = visitor().session
 
-    def saved() -> bytes:
+    def locked() -> bytes:
         with session.lock:
-            return run_to_bytes(session.run)
+            return make(session.run)
 
-    st.download_button(t("share.panel.title"), saved, "experiment.json", "application/json")
+    st.download_button(label, locked, name, kind, f"files-{name}", on_click="ignore", icon=icon)
+
+
+def _adopt(guest: Visitor, saved: Saved) -> Saved:
+    """Make it the visitor's work, and return the work that it replaces."""
+    before = Saved(guest.session.run, guest.extras, guest.notes)
+    guest.session.open(saved.run)
+    guest.extras, guest.notes = saved.extras, saved.notes
+    return before
+
+
+def _open_upload(key: str) -> None:
+    state = st.session_state
+    if (upload := state[key]) is None:
+        return
+    state["files-uploads"] = state.get("files-uploads", 0) + 1  # a new key empties the uploader
+    try:
+        state["files-before"] = _adopt(visitor(), read_saved(upload.getvalue()))
+        state["files-said"] = Message("share.panel.opened", epoch=visitor().session.run.epoch)
+    except Problem as problem:
+        state["files-said"] = problem.message
+
+
+def _go_back() -> None:
+    if before := st.session_state.pop("files-before", None):
+        st.session_state["files-before"] = _adopt(visitor(), before)
+
+
+def _experiment_file(guest: Visitor) -> None:
+    st.subheader(t("share.panel.file"))
+    st.caption(t("share.panel.file_help"))
+    with st.container(horizontal=True):
+        _save_after_rerun(
+            t("share.button.file"),
+            FILE_NAME,
+            "application/json",
+            lambda: saved_experiment(guest),
+            type="primary",
+            icon=":material/save:",
+        )
+        if "files-before" in st.session_state:
+            label = t("share.panel.go_back")
+            st.button(label, key="files-back", on_click=_go_back, icon=":material/swap_horiz:")
+    key = f"files-open-{st.session_state.get('files-uploads', 0)}"
+    st.file_uploader(
+        t("share.panel.open"),
+        key=key,
+        on_change=_open_upload,
+        args=(key,),
+        max_upload_size=FILE_BYTES >> 20,
+    )
+    if said := st.session_state.pop("files-said", None):
+        (st.success if said.key == "share.panel.opened" else st.error)(md(said))
+
+
+def _report(guest: Visitor) -> None:
+    def take_notes() -> None:
+        guest.notes = (st.session_state["files-notes"] or "")[:NOTE_CHARACTERS]
+
+    def make() -> bytes:
+        run, lang = guest.session.run, guest.lang
+        home = (st.context.url or "").rstrip("/").rpartition("/")[0] + "/"
+        about = {"lang": lang, "notes": guest.notes, "address": home}
+        page = report_html(run, report_pictures(run, lang), extras=guest.extras, **about)
+        return page.encode(errors="replace")
+
+    st.subheader(t("share.panel.report"))
+    st.caption(t("share.panel.report_help"))
+    st.session_state["files-notes"] = guest.notes
+    st.text_area(
+        t("share.panel.notes"),
+        key="files-notes",
+        on_change=take_notes,
+        placeholder=t("share.panel.notes_hint"),
+        max_chars=NOTE_CHARACTERS,
+        height=76,
+        label_visibility="collapsed",
+    )
+    label = t("share.panel.save_report")
+    _save_after_rerun(label, "report.html", "text/html", make, icon=":material/description:")
+
+
+def _picture_and_tables(guest: Visitor) -> None:
+    def picture() -> bytes:
+        return plane_picture(guest.session.run, guest.lang).encode()
+
+    def rows(run: Run) -> bytes:
+        return to_csv(data_table(run.setup))
+
+    def history(run: Run) -> bytes:
+        return to_csv(history_table(run.history, run.setup.data.task))
+
+    st.subheader(t("share.panel.tables"))
+    with st.container(horizontal=True):
+        label = t("share.panel.png")
+        _save_after_rerun(label, "plane.png", "image/svg+xml", picture, icon=":material/image:")
+        _download(t("share.panel.data_csv"), "data.csv", "text/csv", rows, ":material/table:")
+        label = t("share.panel.history_csv")
+        _download(label, "history.csv", "text/csv", history, ":material/show_chart:")
+
+
+def _code(guest: Visitor) -> None:
+    st.subheader(t("share.panel.code"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        library = st.segmented_control(
+            t("share.panel.library"),
+            list(LIBRARIES),
+            default="keras",
+            format_func=LIBRARIES.__getitem__,
+            required=True,
+            key="files-library",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        weights = st.toggle(t("share.panel.weights"), key="files-weights", persist_state="session")
+        st.space("stretch")
+        _download(
+            t("share.panel.save_code"),
+            f"network_{library}.py",
+            "text/x-python",
+            lambda run: export_code(run, library, weights).encode(),
+            ":material/code:",
+        )
+    st.caption(t("share.panel.with_weights" if weights else "share.panel.with_rows"))
+    with guest.session.lock:
+        lines = export_code(guest.session.run, library, weights, brief=True).split("\n")
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES // 4 : -3 * _MOST_LINES // 4] = ["# …"]
+    st.code("\n".join(lines), height=292)

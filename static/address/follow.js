@@ -60,7 +60,7 @@ function meet(state) {
 export function follow(state) {
   if (pastVisits.has(state.visit)) return;
   if (state.visit !== visit) meet(state);
-  if (state.serial < serial) return; // a component was drawn again from old data
+  if (state.serial <= serial) return; // a component was drawn again from old data
   serial = state.serial;
   if (offer && !state.resumed) return ask(0);
   offer = null;

@@ -4,7 +4,7 @@ import { currentLink } from "./follow.js";
 
 let words = {};
 
-const label = el("span");
+const label = el("span.label");
 const button = el("button.share", { type: "button", onclick: share }, el("span.icon"), label);
 const title = el("h2", { role: "status" });
 const field = el("input", { type: "text", readonly: true, onfocus: () => field.select() });
@@ -26,7 +26,7 @@ async function share() {
   const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
   field.value = url;
   setText(title, words.copy);
-  setText(note, [caveat || words.holds, local ? words.local : ""].join(" "));
+  setText(note, [caveat || words.holds, local ? words.local : ""].join("\n").trim());
   save.hidden = !caveat;
   const { bottom, right } = button.getBoundingClientRect();
   panel.style.top = `${bottom + 6}px`;
