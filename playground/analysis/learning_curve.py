@@ -1,22 +1,28 @@
 """The learning curve: J_train and J_cv against the number of training rows."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from playground.analysis.groups import Train, abreast
 from playground.experiment.setup import Rows, Setup
+from playground.metrics.counts import ratio
 from playground.nn import Array
 from playground.texts import Problem
 from playground.training.fit import Trial
-from playground.training.stacks import figures_so_far, train_trials
+from playground.training.stacks import Outcome
+
+AMPLE_UPDATES = 2400  # a small part of the rows gets as many updates as the whole, up to this
 
 
 class LearningCurve(NamedTuple):
     rows: Array  # (sizes,)
     figures: Array  # (sizes, seeds, 4): history.FIGURES; NaN before a run begins, or if it diverged
     share: float  # of the training done, from 0 to 1
+    on_all_rows: Sequence[Outcome] = ()  # the last point's starts, once they have finished
 
 
 def with_seeds(setup: Setup, seeds: int, epochs: int) -> list[Setup]:
@@ -39,22 +45,53 @@ def spread_evenly(rows: Rows, regression: bool) -> Rows:
 
 def curve_sizes(rows: int, count: int) -> Sequence[int]:
     """Sizes that grow geometrically up to all the rows."""
-    fewest = min(max(4, rows // 20), max(2, rows // 2))
+    fewest = min(max(4, rows // 20), max(2, rows // 2), rows)
     return [int(n) for n in np.unique(np.geomspace(fewest, rows, count).round())]
 
 
+def _epochs_for(setup: Setup, rows: int, most_rows: int, epochs: int) -> int:
+    """Fewer rows make fewer updates per epoch. More epochs keep that from passing for bias."""
+    size = setup.settings.batch_size or most_rows
+    updates = min(epochs * math.ceil(most_rows / size), AMPLE_UPDATES)
+    return max(epochs, math.ceil(updates / math.ceil(rows / size)))
+
+
 def learning_curve(
-    setup: Setup, epochs: int, seeds: int = 3, sizes: int = 7
+    setup: Setup,
+    epochs: int,
+    seeds: int = 3,
+    sizes: int = 7,
+    *,
+    rows: tuple[Rows, Rows] | None = None,
+    train: Train = abreast,
 ) -> Iterator[LearningCurve]:
-    """Train a stack on growing parts of the training rows, yielding the curve as it forms."""
-    if not len(setup.splits["cv"].y):
+    """Train on growing parts of the training rows, yielding the curve as it forms.
+
+    `rows` stands in for the setup's own train and cv rows. The last point's first start is the
+    experiment itself, trained for `epochs`.
+    """
+    whole, cv = rows or (setup.splits["train"], setup.splits["cv"])
+    if not len(cv.y):
         raise Problem("run.needs_cv")
     if setup.obstacle:
         raise Problem(setup.obstacle.key)
-    train = spread_evenly(setup.splits["train"], setup.data.task == "regression")
-    counts = curve_sizes(len(train.y), sizes)
-    starts = with_seeds(setup, seeds, epochs)
-    trials = [Trial(start, train.take(slice(n))) for n in counts for start in starts]
-    for update in train_trials(trials, epochs):
-        figures = figures_so_far(update).reshape(len(counts), seeds, -1)
-        yield LearningCurve(np.array(counts), figures, update.share)
+    even = spread_evenly(whole, setup.data.task == "regression")
+    counts = curve_sizes(len(whole.y), sizes)
+    groups = [
+        [
+            Trial(start, even.take(slice(n)) if n < len(whole.y) else whole, cv)
+            for start in with_seeds(setup, seeds, _epochs_for(setup, n, len(whole.y), epochs))
+        ]
+        for n in counts
+    ]
+    for stage in train(groups):
+        figures = np.array(stage.figures)
+        yield LearningCurve(np.array(counts), figures, stage.share, stage.outcomes[-1])
+
+
+def over_starts(values: Array) -> Array:
+    """(3, ...): the mean, least and greatest along the last axis, of those that are finite."""
+    finite = np.isfinite(values)
+    known = np.where(finite, values, np.nan)
+    mean = ratio(np.nansum(known, axis=-1), finite.sum(axis=-1))
+    return np.array([mean, np.fmin.reduce(known, axis=-1), np.fmax.reduce(known, axis=-1)])

@@ -1,0 +1,320 @@
+"""The remedies: each is trained on the same starts, and judged on the same cv rows."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from playground import limits
+from playground.analysis.diagnosis.baseline import other_seed
+from playground.analysis.diagnosis.subject import Subject, Values, any_diverged, marks_of
+from playground.analysis.groups import Train, one_by_one
+from playground.data import sources
+from playground.data.features import Term, chosen_terms
+from playground.data.splits import balanced_order
+from playground.experiment.settings import CONTROLS, DEFAULT_EPOCHS
+from playground.experiment.setup import encode_rows
+from playground.nn import Array, Network
+from playground.texts import Message, Problem
+from playground.training.stacks import Outcome
+
+MORE = 4  # times the rows, or the epochs
+AMPLE_UPDATES = 20_000
+Effect = Literal["gain", "noise", "worse", "diverged", "untried", "waiting"]
+_EFFECTS = ("gain", "noise", "worse", "diverged", "waiting", "untried")
+
+
+class Remedy(NamedTuple):
+    name: str
+    effect: Effect
+    values: Values = MappingProxyType({})  # what Apply changes
+    j_cv: float = math.nan  # the mean over the starts
+    change: float = math.nan  # from the model as it is
+    margin: float = math.nan  # half the width of a 95% interval for the change
+    reason: Message | None = None  # why it cannot be tried
+
+
+class Ranking(NamedTuple):
+    j_cv: float  # the model's as it is
+    remedies: list[Remedy]  # the lowest J_cv first
+    share: float
+
+    @property
+    def best(self) -> Remedy | None:
+        """The largest gain that stands clear of the noise."""
+        return next((remedy for remedy in self.remedies if remedy.effect == "gain"), None)
+
+
+# Each of these lists the strengths at which a remedy is worth trying, or raises Problem.
+Options = Callable[[Subject, Sequence[Network]], list[Values]]
+
+
+def _more_data(subject: Subject, _: Sequence[Network]) -> list[Values]:
+    settings, have = subject.setup.settings, len(subject.setup.data.y)
+    source, table = sources.SOURCES.get(settings.dataset), subject.experiment.table
+    if not have:
+        raise Problem("diagnose.cannot.place_more")
+    if source and source.generated:
+        most = limits.SAMPLES
+    else:
+        most = len((table or sources.load(settings.dataset, limits.SAMPLES)).y)
+    if have >= most:
+        raise Problem("diagnose.cannot.no_more_rows", rows=have)
+    wanted = min(most, max(MORE * have, min(10 * have, 2000)))
+    return [{"samples": str(wanted) if wanted <= limits.SAMPLES else "auto"}]
+
+
+def with_more_rows(subject: Subject, samples: str) -> Subject:
+    """As many training rows as that many samples would give, but the same cv rows.
+
+    Changing `samples` splits afresh, which would put some of today's cv rows into training.
+    """
+    setup, settings, have = subject.setup, subject.setup.settings, len(subject.setup.data.y)
+    source, table = sources.SOURCES.get(settings.dataset), subject.experiment.table
+    whole = table or sources.load(settings.dataset, limits.SAMPLES)
+    extra = (len(whole.y) if samples == "auto" else int(samples)) - have
+    if source and source.generated:
+        whole = sources.load(settings.dataset, extra, settings.noise, other_seed(settings))
+        have = 0
+    count = math.ceil(extra * settings.split[0] / 100)
+    unused = whole.take(balanced_order(whole, settings.seed, "sample")[have : have + count])
+    rows = encode_rows(setup.encoder, np.full(len(unused.y), -1), unused.x, unused.y)
+    return replace(subject, train=subject.train.joined(rows))
+
+
+def _fewer_features(subject: Subject, networks: Sequence[Network]) -> list[Values]:
+    setup, settings = subject.setup, subject.setup.settings
+    if settings.degree > 1:
+        degrees = {settings.degree - 1, -(-settings.degree // 2), -(-settings.degree // 4)}
+        return [{"degree": str(degree)} for degree in sorted(degrees)]
+    terms = chosen_terms(setup.data, settings.features)
+    if len(terms) < 2:
+        raise Problem("diagnose.cannot.one_input")
+    if settings.conv:
+        raise Problem("diagnose.cannot.whole_images")
+    # How far each input moves the first layer of the networks that were just trained.
+    pull = np.mean([np.linalg.norm(network.w[0], axis=1) for network in networks], axis=0)
+    use = dict.fromkeys(terms, 0.0)
+    for term, size in zip(setup.encoder.terms, pull * subject.train.inputs.std(0), strict=True):
+        use[term._replace(category=None)] += size
+    ranked = sorted(terms, key=lambda term: -use[term])
+    counts = sorted({-(-len(terms) // 2), -(-len(terms) // 4)})
+    return [{"features": subject.spell(t for t in terms if t in ranked[:n])} for n in counts]
+
+
+def _more_features(subject: Subject, _: Sequence[Network]) -> list[Values]:
+    data, settings = subject.setup.data, subject.setup.settings
+    terms = chosen_terms(data, settings.features)
+    # Columns that an upload leaves out by default, such as row numbers, were left out for a reason.
+    every = [Term((c,)) for c in range(len(data.columns))]
+    columns = chosen_terms(data, ()) if subject.experiment.table else every
+    extra = [term for term in columns if term not in terms]
+    if not extra and data.scaling == "none":  # the synthetic planes, whose switches include sines
+        extra = [sine for term in columns if (sine := term._replace(sine=True)) not in terms]
+    if not extra:
+        raise Problem("diagnose.cannot.every_column")
+    return [{"features": subject.spell([*terms, *extra])}]
+
+
+def _polynomial_features(subject: Subject, _: Sequence[Network]) -> list[Values]:
+    settings = subject.setup.settings
+    if settings.conv:
+        raise Problem("diagnose.cannot.whole_images")
+    if not any(term.plain and term.category is None for term in subject.setup.encoder.terms):
+        raise Problem("diagnose.cannot.no_numbers")
+    if settings.degree == limits.DEGREE:
+        raise Problem("diagnose.cannot.at_limit")
+    degrees = {min(settings.degree + step, limits.DEGREE) for step in (1, 2, 4)}
+    return [{"degree": str(degree)} for degree in sorted(degrees)]
+
+
+def _higher_lambda(subject: Subject, _: Sequence[Network]) -> list[Values]:
+    l2 = subject.setup.settings.l2
+    higher = [x for x in (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100) if x > 1.5 * l2]
+    if not higher:
+        raise Problem("diagnose.cannot.at_limit")
+    return [{"l2": f"{x:g}"} for x in higher[:4]]
+
+
+def _lower_lambda(subject: Subject, _: Sequence[Network]) -> list[Values]:
+    settings = subject.setup.settings
+    used = {name: x for name in ("l1", "l2") if (x := getattr(settings, name))}
+    if not used:
+        raise Problem("diagnose.cannot.no_penalty")
+    return [{name: f"{x * by:.3g}" for name, x in used.items()} for by in (0.1, 0.01, 0.001, 0)]
+
+
+def _larger_network(subject: Subject, _: Sequence[Network]) -> list[Values]:
+    settings = subject.setup.settings
+    widths = [max(16, min(2 * units, limits.UNITS)) for units in settings.hidden] or [16]
+    hidden = (*widths, widths[-1]) if len(widths) < 3 else tuple(widths)
+    values = {"hidden": CONTROLS["hidden"].write(hidden)}
+    if set(settings.activation) == {"linear"}:  # linear layers collapse into one, however many
+        values["activation"] = "relu"
+    elif hidden == settings.hidden:
+        raise Problem("diagnose.cannot.at_limit")
+    return [values]
+
+
+def _train_longer(subject: Subject, _: Sequence[Network]) -> list[Values]:
+    settings = subject.setup.settings
+    if subject.epochs >= limits.EPOCHS:
+        raise Problem("diagnose.cannot.at_limit")
+    epochs = min(max(MORE * subject.epochs, DEFAULT_EPOCHS), limits.EPOCHS)
+    batches = math.ceil(len(subject.train.y) / (settings.batch_size or math.inf)) or 1
+    # A short run says little about where it is heading, so go well past it if that is cheap.
+    ample = max(epochs, min(MORE * DEFAULT_EPOCHS, AMPLE_UPDATES // batches))
+    rules = {"target-loss": settings.target_loss, "patience": settings.patience}
+    lifted = {name: "none" for name, x in rules.items() if x is not None}
+    return [{"epochs": str(n), **lifted} for n in sorted({epochs, ample})]
+
+
+def _lower_rate(subject: Subject, _: Sequence[Network]) -> list[Values]:
+    rate = subject.setup.settings.learning_rate
+    rates = [rate * by for by in (0.1, 0.01, 0.001) if rate * by >= 1e-3] or [max(rate / 10, 1e-6)]
+    return [{"learning-rate": f"{x:.3g}"} for x in rates]
+
+
+def _higher_rate(subject: Subject, _: Sequence[Network]) -> list[Values]:
+    settings = subject.setup.settings
+    brisk = {"sgd": 0.3, "momentum": 0.03}.get(settings.optimizer, 0.01)
+    rates = [x for x in (brisk / 10, brisk) if x > 5 * settings.learning_rate]
+    if not rates:
+        raise Problem("diagnose.cannot.brisk")
+    longer = {"epochs": str(DEFAULT_EPOCHS)} if subject.epochs < DEFAULT_EPOCHS else {}
+    return [{"learning-rate": f"{x:g}", **longer} for x in rates]
+
+
+def _fixed(values: Values) -> Options:
+    return lambda subject, networks: [values]
+
+
+OPTIONS: dict[str, Options] = {
+    "more_data": _more_data,
+    "fewer_features": _fewer_features,
+    "higher_lambda": _higher_lambda,
+    "more_features": _more_features,
+    "polynomial_features": _polynomial_features,
+    "lower_lambda": _lower_lambda,
+    "larger_network": _larger_network,
+    "train_longer": _train_longer,
+    "lower_rate": _lower_rate,
+    "higher_rate": _higher_rate,
+    "scale_inputs": _fixed({"scaling": "auto"}),
+    "random_start": _fixed({"start": "auto"}),
+    "no_dropout": _fixed({"dropout": "0"}),
+    "unfreeze": _fixed({"frozen": "0"}),
+}
+AGAINST_BIAS = ("more_features", "polynomial_features", "lower_lambda", "larger_network")
+AGAINST_VARIANCE = ("more_data", "fewer_features", "higher_lambda")
+ALWAYS = (*AGAINST_BIAS, *AGAINST_VARIANCE)
+
+
+def handicaps(subject: Subject) -> list[str]:
+    """Remedies for settings that hold a network back whatever its size."""
+    settings = subject.setup.settings
+    applies = {
+        "scale_inputs": settings.scaling == "none" and subject.setup.data.scaling != "none",
+        "random_start": settings.start == "zeros" and bool(settings.hidden),
+        "no_dropout": settings.dropout > 0 and bool(settings.hidden),
+        "unfreeze": settings.frozen > 0 and bool(settings.hidden or settings.conv),
+    }
+    return [name for name, on in applies.items() if on]
+
+
+class Attempt(NamedTuple):
+    """One remedy at one strength."""
+
+    name: str
+    values: Values
+    subject: Subject
+
+
+def attempts_at(name: str, subject: Subject, networks: Sequence[Network]) -> list[Attempt]:
+    """Raises Problem, with the reason, if the remedy cannot be tried at any strength."""
+    attempts: list[Attempt] = []
+    for values in OPTIONS[name](subject, networks):
+        try:
+            if name == "more_data":
+                attempts.append(Attempt(name, values, with_more_rows(subject, values["samples"])))
+            else:
+                attempts.append(Attempt(name, values, subject.variant(values)))
+        except Problem:
+            if not attempts:  # the mildest comes first
+                raise
+    return attempts
+
+
+def train_attempts(
+    attempts: Sequence[Sequence[Attempt]], train: Train
+) -> Iterator[tuple[float, list[list[tuple[Attempt, list[Outcome]]]]]]:
+    """Yields the share done, and for each list of attempts their outcomes, once all are in."""
+    groups = [[trial for a in own for trial in a.subject.trials()] for own in attempts]
+    for stage in train(groups):
+        done = []
+        for own, outcomes in zip(attempts, stage.outcomes, strict=True):
+            n = own[0].subject.starts
+            done.append([(a, outcomes[i * n : (i + 1) * n]) for i, a in enumerate(own) if outcomes])
+        yield stage.share, done
+
+
+def margin_of(change: Array) -> float:
+    """Half a 95% interval for the mean of (starts, rows): other starts or rows would differ."""
+
+    def part(means: Array) -> float:
+        if (free := len(means) - 1) < 1:
+            return math.inf
+        student = 1.96 + 2.37 / free + 2.8 / free**2 + 5.6 / free**4  # Student's t, within 2%
+        return float(student * means.std(ddof=1) / math.sqrt(len(means)))
+
+    return math.hypot(part(change.mean(axis=1)), part(change.mean(axis=0)))
+
+
+def _measured(before: Array, results: Sequence[tuple[Attempt, list[Outcome]]]) -> Remedy:
+    """A remedy at its best strength. `before` is the model's own cv loss, (starts, rows)."""
+    sound = [(a, outcomes) for a, outcomes in results if not any_diverged(outcomes)]
+    if not sound:
+        return Remedy(results[0][0].name, "diverged", results[0][0].values)
+    attempt, outcomes = min(sound, key=lambda pair: sum(o.figures[1] for o in pair[1]))
+    after = marks_of(attempt.subject.trials()[0], outcomes).cv.loss
+    if not np.isfinite(after).all():
+        return Remedy(attempt.name, "diverged", attempt.values)
+    change, margin = float((after - before).mean()), margin_of(after - before)
+    effect: Effect = "noise" if abs(change) <= margin else "gain" if change < 0 else "worse"
+    return Remedy(attempt.name, effect, attempt.values, float(after.mean()), change, margin)
+
+
+def try_remedies(
+    subject: Subject,
+    outcomes: Sequence[Outcome],
+    names: Sequence[str] = ALWAYS,
+    train: Train = one_by_one,
+) -> Iterator[Ranking]:
+    """Rank remedies against the subject's own `outcomes`, yielding as each is measured."""
+    before = marks_of(subject.trials()[0], outcomes).cv.loss
+    # A diverged network has no J to improve on, so a remedy has to beat guessing.
+    before[[outcome.status == "diverged" for outcome in outcomes]] = subject.guess().cv.loss
+    remedies = {name: Remedy(name, "waiting") for name in names}
+
+    def ranking(share: float) -> Ranking:
+        def place(remedy: Remedy) -> tuple[float, int]:
+            return np.nan_to_num(remedy.j_cv, nan=np.inf), _EFFECTS.index(remedy.effect)
+
+        return Ranking(float(before.mean()), sorted(remedies.values(), key=place), share)
+
+    attempts = []
+    for name in names:
+        yield ranking(0)
+        try:
+            attempts.append(attempts_at(name, subject, [outcome.network for outcome in outcomes]))
+        except Problem as problem:
+            remedies[name] = Remedy(name, "untried", reason=problem.message)
+    for share, done in train_attempts(attempts, train) if attempts else ():
+        for results in done:
+            if results and remedies[results[0][0].name].effect == "waiting":
+                remedies[results[0][0].name] = _measured(before, results)
+        yield ranking(min(share, 0.99))
+    yield ranking(1)

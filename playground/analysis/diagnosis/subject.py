@@ -1,0 +1,173 @@
+"""The model under diagnosis, and the variations on it that are trained to find things out."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from playground.analysis.learning_curve import spread_evenly, with_seeds
+from playground.data.features import Term, input_terms
+from playground.data.splits import FEWEST_TO_SPLIT
+from playground.experiment.edits import Experiment, Sketch
+from playground.experiment.settings import CONTROLS, DEFAULT_EPOCHS
+from playground.experiment.setup import Rows, Setup, data_key, encode_rows
+from playground.metrics.decisions import decide
+from playground.nn import HEADS, Array, logits
+from playground.texts import Problem
+from playground.training.fit import Trial
+from playground.training.run import Run
+from playground.training.session import Session
+from playground.training.stacks import Outcome
+
+STARTS = 5
+MOST_STARTS = 20
+LONGEST = 10_000  # epochs of a run that are repeated unless more are asked for
+# Many variations are held at once, so each must stay well within the limits of one experiment.
+MOST_TERMS, MOST_CELLS = 500, 10_000_000
+
+Values = Mapping[str, str]  # settings, spelled as in a link
+Measure = Literal["loss", "error"]  # J, or the share of rows misclassified
+
+
+class Answers(NamedTuple):
+    """How predictors did on each row of a split. The arrays are (predictors, rows)."""
+
+    loss: Array  # a regression's is in the target's own units, squared
+    wrong: Array  # 1 where the row is misclassified; all 0 for regression
+    said: Array  # the class predicted
+
+    @staticmethod
+    def of(setup: Setup, z: Array, rows: Rows) -> "Answers":
+        """From logits (predictors, rows, outputs), for rows as `setup` encodes them."""
+        name, z = setup.blueprint.head, z.astype(np.float64)
+        with np.errstate(all="ignore"):
+            loss = HEADS[name].loss(z, rows.targets) * setup.encoder.target_spread**2
+            if setup.data.task == "regression":
+                return Answers(loss, np.zeros_like(loss), np.zeros_like(loss))
+            said = decide(HEADS[name].output(z), name, setup.settings.threshold)
+        return Answers(loss, 1.0 * (said != rows.y), said)
+
+    def of_kind(self, measure: Measure) -> Array:
+        return self.loss if measure == "loss" else self.wrong
+
+
+class Marks(NamedTuple):
+    train: Answers
+    cv: Answers
+
+
+def marks_of(trial: Trial, outcomes: Sequence[Outcome]) -> Marks:
+    """Score networks that were trained like `trial`, row by row."""
+
+    def on(rows: Rows) -> Answers:
+        z = np.array([logits(outcome.network, rows.inputs) for outcome in outcomes])
+        return Answers.of(trial.setup, z, rows)
+
+    return Marks(*map(on, trial.rows))
+
+
+def any_diverged(outcomes: Sequence[Outcome]) -> bool:
+    return any(outcome.status == "diverged" for outcome in outcomes)
+
+
+def encoded_for(setup: Setup, rows: Rows) -> Rows:
+    return encode_rows(setup.encoder, rows.ids, rows.x, rows.y)
+
+
+def epochs_of(run: Run) -> int:
+    """As long as the run has trained or, where that says nothing, as long as it was meant to."""
+    if run.epoch and run.status not in ("diverged", "early", "target"):
+        return min(run.epoch, LONGEST)
+    if run.settings.epochs is not None:
+        return min(run.settings.epochs, LONGEST)
+    return min(max(run.epoch, DEFAULT_EPOCHS), LONGEST)
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """An experiment's latest settings and points, to be trained afresh from several starts."""
+
+    experiment: Experiment
+    setup: Setup
+    train: Rows
+    cv: Rows
+    epochs: int
+    starts: int
+
+    @staticmethod
+    def of(run: Run, epochs: int | None = None, starts: int = STARTS) -> "Subject":
+        """Without cv rows, a quarter of the training rows stand in. Test rows never do."""
+        setup = run.setup
+        if setup.obstacle:
+            raise Problem(f"{setup.obstacle.key}_to_train")
+        if not 2 <= starts <= MOST_STARTS:
+            raise Problem("diagnose.bad_starts", most=MOST_STARTS)
+        train, cv = setup.splits["train"], setup.splits["cv"]
+        if not len(cv.y):
+            if len(train.y) < FEWEST_TO_SPLIT:
+                raise Problem("diagnose.too_few", rows=len(train.y), fewest=FEWEST_TO_SPLIT)
+            even = spread_evenly(train, setup.data.task == "regression")
+            kept = len(train.y) * 3 // 4
+            train, cv = even.take(slice(kept)), even.take(slice(kept, None))
+        points = Sketch().edit_to(setup.sketch)
+        experiment = Experiment(run.settings, (points,) if points else (), run.experiment.table)
+        epochs = epochs_of(run) if epochs is None else epochs
+        return Subject(experiment, setup, train, cv, epochs, starts)
+
+    @property
+    def borrowed_cv(self) -> bool:
+        return not len(self.setup.splits["cv"].y)
+
+    @property
+    def regression(self) -> bool:
+        return self.setup.data.task == "regression"
+
+    def variant(self, values: Values) -> "Subject":
+        """The same rows under other settings. Raises Problem if those do not fit the data."""
+        old = self.setup.settings
+        new = old.changed(**values)
+        epochs = int(values.get("epochs", self.epochs))
+        if data_key(new) == data_key(old):
+            return replace(self, setup=replace(self.setup, settings=new).checked(), epochs=epochs)
+        if new.degree > old.degree:
+            terms = len(input_terms(self.setup.data, new.features, new.degree))
+            if terms > MOST_TERMS or terms * len(self.setup.data.y) > MOST_CELLS:
+                raise Problem("diagnose.too_wide", count=terms)
+        # A session decides what becomes of placed points, so a trial matches what Apply will do.
+        scratch = Session(Run(self.experiment, base=self.setup.base))
+        scratch.change(**values)
+        setup = scratch.run.setup
+        train, cv = (encoded_for(setup, rows) for rows in (self.train, self.cv))
+        return Subject(scratch.run.experiment, setup, train, cv, epochs, self.starts)
+
+    def spell(self, terms: Iterable[Term]) -> str:
+        """The value of `features` that chooses these terms."""
+        columns = self.setup.data.columns
+        return CONTROLS["features"].write(tuple(term.name(columns) for term in terms))
+
+    def trials(self) -> list[Trial]:
+        """One per start, the experiment's own first."""
+        starts = with_seeds(self.setup, self.starts, self.epochs)
+        return [Trial(start, self.train, self.cv) for start in starts]
+
+    def folds(self, k: int) -> list[Array]:
+        """Places among the train rows followed by the cv rows, dealt into k stratified folds."""
+        y = np.concatenate([self.train.y, self.cv.y])
+        order = np.argsort(y, kind="stable")  # a regression's folds each span its whole range
+        return [np.sort(order[fold::k]) for fold in range(min(k, len(y)))]
+
+    def guess(self) -> Marks:
+        """The best that can be done without looking at the inputs: the training rows' average."""
+        targets = self.train.targets.astype(float)
+        if self.regression:
+            z = targets.mean(axis=0)
+        else:
+            z = logits_for(self.setup, (targets.sum(axis=0) + 0.01) / (len(targets) + 0.02))
+        pair = (self.train, self.cv)
+        return Marks(*(Answers.of(self.setup, np.tile(z, (1, len(r.y), 1)), r) for r in pair))
+
+
+def logits_for(setup: Setup, p: Array) -> Array:
+    """The logits that give probabilities p (..., outputs)."""
+    return np.asarray(np.log(p) if setup.data.task == "multiclass" else np.log(p / (1 - p)))

@@ -1,0 +1,251 @@
+"""The rules that turn evidence into a verdict. docs/diagnose.md states them in words."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.analysis.diagnosis.baseline import Baseline
+from playground.analysis.diagnosis.evidence import PROBES, Evidence, Probe, tolerance
+from playground.analysis.diagnosis.remedies import ALWAYS, handicaps
+from playground.analysis.diagnosis.subject import Marks, Measure, Subject
+from playground.metrics.counts import ThresholdTable
+from playground.nn import Array
+from playground.texts import Message, has_text
+from playground.training.explain import divergence_cause
+from playground.training.run import Run
+
+VERDICTS = (
+    "high_bias", "high_variance", "both", "fine", "undertrained", "rate_too_high", "inconclusive",
+)  # fmt: skip
+FEWEST_TO_ACCUSE = 8  # cv rows needed to call variance high
+FEWEST_TO_CLEAR = {"regression": 10, "classes": 20}  # and to call it low
+SKEWED = 0.3  # a class is rare when it has less than this part of an even share
+FEWEST_RARE = 5  # of its rows in cv, to call the model fine
+# Fitting noise lowers J_train as it raises J_cv, so the variance gap is allowed more.
+VARIANCE_ROOM = 1.5
+LEFT = 0.35  # the share of the bias gap that a probe may leave, and still count as a cure
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The figures are means over the starts, in the baseline's measure. NaN if all diverged."""
+
+    name: str  # one of VERDICTS
+    why: Message
+    baseline: Baseline
+    train: float
+    cv: float
+    tolerance: float  # the largest bias gap that counts as small
+    notes: tuple[Message, ...] = ()
+    helpful: tuple[str, ...] = ()  # the probes that narrowed the bias gap, by name
+
+    @property
+    def bias_gap(self) -> float:
+        return self.train - self.baseline.value
+
+    @property
+    def variance_gap(self) -> float:
+        return self.cv - self.train
+
+    @property
+    def variance_tolerance(self) -> float:
+        return VARIANCE_ROOM * self.tolerance
+
+
+def shown(value: float, measure: Measure = "loss", sign: str = "") -> str:
+    """A figure as the verdict and its charts write it."""
+    if not math.isfinite(value):
+        return "—"
+    if measure == "error":
+        return f"{value:{sign}.1%}".replace("-", "−")
+    size = abs(value)
+    form = ".2g" if size >= 1e7 or 0 < size < 1e-3 else ",.0f" if size >= 100 else ".3f"
+    return f"{value:{sign}{form}}".replace("-", "−", int(value < 0))
+
+
+def remedies_for(subject: Subject, verdict: Verdict) -> list[str]:
+    """The usual seven, and those that this verdict calls for."""
+    rate = ["lower_rate"] if verdict.name == "rate_too_high" else []
+    held_back = handicaps(subject) if verdict.name not in ("fine", "high_variance") else []
+    return list(dict.fromkeys([*rate, *verdict.helpful, *held_back, *ALWAYS]))
+
+
+def judge(evidence: Evidence, typed: Baseline | None = None) -> Verdict:
+    """The verdict on complete evidence, against a typed baseline or else the estimated one."""
+    assert evidence.baseline
+    subject, marks, baseline = evidence.subject, evidence.marks, typed or evidence.baseline
+    verdict = _by_the_gaps(evidence, baseline)
+    notes = list(verdict.notes)
+    if marks and (rare := _rare_class(subject)) is not None:
+        if verdict.name == "fine" and baseline.measure == "error":
+            by_loss = _by_the_gaps(evidence, evidence.baseline)
+            if by_loss.name != "fine":
+                verdict, notes = by_loss, [Message("diagnose.note.judged_by_loss"), *by_loss.notes]
+        verdict, note = _mind_the_rare(subject, marks, rare, verdict)
+        notes.append(note)
+    if marks and np.ptp(each := marks.train.of_kind(verdict.baseline.measure).mean(1)) > (
+        2 * verdict.tolerance
+    ):
+        low, high = (shown(x, verdict.baseline.measure) for x in (each.min(), each.max()))
+        notes.append(Message("diagnose.note.starts_differ", low=low, high=high))
+    if subject.borrowed_cv:
+        notes.append(Message("diagnose.note.borrowed_cv", rows=len(subject.cv.y)))
+    return replace(verdict, notes=tuple(notes))
+
+
+def _variance_evidence(evidence: Evidence, measure: Measure) -> tuple[float, float]:
+    """The part of the variance gap that is down to the split's luck, and the rest's standard error.
+
+    Some rows are hard for any predictor, and one split may have more than its share of them. The
+    estimated baseline's own gap shows that, so far as this model's errors follow the baseline's.
+    """
+    assert evidence.marks and evidence.baseline and evidence.baseline.marks
+    own, ideal = (
+        [side.of_kind(measure).mean(axis=0) for side in marks]
+        for marks in (evidence.marks, evidence.baseline.marks)
+    )
+    moments = np.cov(np.concatenate(own), np.concatenate(ideal))
+    follows = float(np.clip(moments[0, 1] / moments[1, 1], 0, 1)) if moments[1, 1] else 0.0
+    rests = [a - follows * b for a, b in zip(own, ideal, strict=True)]
+    error = math.sqrt(sum(rest.var() / max(1, len(rest) - 1) for rest in rests))
+    return follows * float(ideal[1].mean() - ideal[0].mean()), error
+
+
+def _by_the_gaps(evidence: Evidence, baseline: Baseline) -> Verdict:
+    subject, marks, measure = evidence.subject, evidence.marks, baseline.measure
+    guess = float(subject.guess().train.of_kind(measure).mean())
+    small = tolerance(baseline.value, guess, subject.regression)
+    train, cv = (float(s.of_kind(measure).mean()) for s in marks) if marks else (math.nan,) * 2
+    figures = {"baseline": baseline.value, "train": train, "cv": cv, "guess": guess}
+    figures |= {"bias": train - baseline.value, "variance": cv - train}
+    words = {name: shown(value, measure) for name, value in figures.items()}
+    rows, notes, helpful = len(subject.cv.y), list[Message](), list[_Reach]()
+
+    def verdict(name: str, key: str = "", **values: object) -> Verdict:
+        why = Message(f"diagnose.why.{key or name}", **words, rows=rows, **values)
+        names = tuple(dict.fromkeys(reach.probe.name for reach in helpful))
+        return Verdict(name, why, baseline, train, cv, small, tuple(notes), names)
+
+    if lost := sum(outcome.status == "diverged" for outcome in evidence.outcomes):
+        cause = divergence_cause(Run(subject.setup.settings, base=subject.setup.base))
+        return verdict("rate_too_high", "diverged", lost=lost, starts=subject.starts, cause=cause)
+    if not math.isfinite(train + cv):
+        return verdict("inconclusive", "overflow")
+
+    luck, error = _variance_evidence(evidence, measure)
+    gap, narrow = cv - train - luck, VARIANCE_ROOM * small
+    if (gap > narrow) != (cv - train > narrow):
+        key = "diagnose.note.cv_harder" if luck > 0 else "diagnose.note.cv_easier"
+        notes.append(Message(key, luck=shown(abs(luck), measure)))
+    wide = gap > narrow and rows >= FEWEST_TO_ACCUSE
+
+    if train - baseline.value > small:
+        # To help, a probe has to learn and not merely memorise, so its cv error must fall too.
+        reaches = (_Reach.of(probe, measure) for probe in evidence.probes or ())
+        helpful += [r for r in reaches if r.train < train - small / 2 and r.cv < cv]
+        if cure := _cure(helpful, baseline.value, train, guess, small):
+            name = "rate_too_high" if cure.probe.name == "lower_rate" else "undertrained"
+            return verdict(name, cure.probe.name, **cure.words(subject, measure))
+        if helpful and (best := min(helpful, key=lambda r: r.train)).train < train - small:
+            notes.append(Message("diagnose.note.partly", **best.words(subject, measure)))
+        if subject.setup.member(subject.train).row_weights is not None:
+            return verdict("inconclusive", "weighted")
+        if wide and gap > 2 * error:
+            return verdict("both")
+        if rows < FEWEST_TO_ACCUSE or gap > narrow:
+            notes.append(Message("diagnose.note.variance_unknown", rows=rows))
+        return verdict("high_bias")
+
+    # Beating the baseline on the training rows is evidence that needs no cv rows at all.
+    by_heart = baseline.value - train > small
+    if wide and (gap > 1.3 * error or by_heart):
+        return verdict("high_variance")
+    fewest = FEWEST_TO_CLEAR["regression" if subject.regression else "classes"]
+    if gap > narrow or rows < fewest or gap + error > 1.5 * narrow:
+        return verdict("inconclusive", "few_cv")
+    if train > 0.9 * guess and baseline.value > 0.9 * guess:
+        return verdict("inconclusive", "no_signal")
+    return verdict("fine")
+
+
+class _Reach(NamedTuple):
+    """The errors that a probe reached."""
+
+    probe: Probe
+    train: float
+    cv: float
+
+    @staticmethod
+    def of(probe: Probe, measure: Measure) -> "_Reach":
+        return _Reach(probe, *(float(side.of_kind(measure).mean()) for side in probe.marks))
+
+    def words(self, subject: Subject, measure: Measure) -> dict[str, str]:
+        values = self.probe.values
+        return {
+            "reached": shown(self.train, measure),
+            "rate": values.get("learning-rate", f"{subject.setup.settings.learning_rate:g}"),
+            "epochs": f"{int(values.get('epochs', subject.epochs)):,}",
+        }
+
+
+def _cure(
+    reaches: Sequence[_Reach], baseline: float, train: float, guess: float, small: float
+) -> _Reach | None:
+    """The best probe of the first kind that closes the bias gap, or is well on its way to."""
+    for name in PROBES:
+        own = [reach for reach in reaches if reach.probe.name == name]
+        if not (best := min(own, key=lambda reach: reach.train, default=None)):
+            continue
+        if name == "lower_rate":
+            left = LEFT * (train - baseline)
+        else:
+            # Any network gets from its random start to guessing, so that part earns nothing. One
+            # that has settled well above the baseline is biased, however long it took to get there.
+            left = LEFT * (min(train, guess) - baseline)
+            left = left if best.probe.falling else min(left, 2 * small)
+        if best.train - baseline <= max(small, left):
+            return best
+    return None
+
+
+def _members(subject: Subject, y: Array, label: int) -> Array:
+    if subject.setup.data.task == "multilabel":
+        return np.asarray(y.astype(int) >> label & 1, bool)
+    return np.asarray(y == label)
+
+
+def _rare_class(subject: Subject) -> int | None:
+    """The rarest class or label, if the data is skewed."""
+    if subject.regression:
+        return None
+    data, y = subject.setup.data, subject.train.y
+    shares = {c: _members(subject, y, c).mean() for c in range(len(data.classes))}
+    shares = {c: share for c, share in shares.items() if share}
+    even = 0.5 if data.task == "multilabel" else 1 / len(shares)
+    rarest = min(shares, key=shares.__getitem__, default=None)
+    return rarest if rarest is not None and shares[rarest] < SKEWED * even else None
+
+
+def _mind_the_rare(
+    subject: Subject, marks: Marks, rare: int, verdict: Verdict
+) -> tuple[Verdict, Message]:
+    """Ignoring a rare class costs little accuracy, so the model must be seen to find it."""
+    truth = _members(subject, subject.cv.y, rare)
+    said = _members(subject, marks.cv.said, rare)
+    counts = ThresholdTable.of(np.tile(truth, len(said)), 1.0 * said.ravel()).at(0.5)
+    data = subject.setup.data
+    name, key = data.classes[rare], f"data.name.{data.classes[rare]}"
+    facts = {
+        "name": Message(key) if not data.name and has_text(key) else name,
+        "share": shown(_members(subject, subject.train.y, rare).mean(), "error"),
+        "count": int(truth.sum()),
+        "recall": shown(float(counts.recall), "error"),
+        "precision": shown(float(counts.precision), "error"),
+    }
+    if verdict.name == "fine" and (truth.sum() < FEWEST_RARE or counts.recall < 0.1):
+        key = "few_rare" if truth.sum() < FEWEST_RARE else "misses_rare"
+        verdict = replace(verdict, name="inconclusive", why=Message(f"diagnose.why.{key}", **facts))
+    return verdict, Message("diagnose.note.skewed", **facts)

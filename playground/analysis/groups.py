@@ -1,0 +1,82 @@
+"""Training trials in groups that never share a stack.
+
+A stack takes as long as its most rows times its most epochs. Trials that differ widely in either
+are cheaper apart.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.analysis.parallel import Report, train_parallel
+from playground.experiment.settings import DEFAULT_EPOCHS
+from playground.nn import Array
+from playground.training.fit import Trial
+from playground.training.history import FIGURES
+from playground.training.stacks import (
+    Outcome,
+    figures_so_far,
+    plan_stacks,
+    seconds_for,
+    train_trials,
+)
+
+Groups = Sequence[Sequence[Trial]]
+
+
+class Stage(NamedTuple):
+    """How far the groups have got. The lists have one entry per group."""
+
+    outcomes: list[list[Outcome]]  # empty until the whole group has finished
+    figures: list[Array]  # (trials, 4): history.FIGURES; NaN if not begun, or diverged
+    share: float  # of the work done, from 0 to 1
+
+
+Train = Callable[[Groups], Iterator[Stage]]
+
+
+def _in_turns(groups: Groups, abreast: bool) -> Iterator[Stage]:
+    runs = {g: train_trials(group) for g, group in enumerate(groups)}
+    costs = [seconds_for(group, DEFAULT_EPOCHS) for group in groups]
+    shares = [0.0] * len(groups)
+    outcomes: list[list[Outcome]] = [[] for _ in groups]
+    figures: list[Array] = [np.full((len(group), len(FIGURES)), np.nan) for group in groups]
+    while runs:
+        g = min(runs, key=shares.__getitem__) if abreast else next(iter(runs))
+        update = next(runs[g])
+        figures[g], shares[g] = figures_so_far(update), update.share
+        if all(update.outcomes):
+            outcomes[g] = [outcome for outcome in update.outcomes if outcome]
+            del runs[g]
+        yield Stage(list(outcomes), list(figures), float(np.average(shares, weights=costs)))
+
+
+def one_by_one(groups: Groups) -> Iterator[Stage]:
+    """Finish each group before the next, yielding every few milliseconds."""
+    return _in_turns(groups, abreast=False)
+
+
+def abreast(groups: Groups) -> Iterator[Stage]:
+    """Advance every group at the same pace, so that a chart of them all forms at once."""
+    return _in_turns(groups, abreast=True)
+
+
+def on_all_cores(groups: Groups, jobs: int = -1, report: Report | None = None) -> Iterator[Stage]:
+    """For scripts: the same numbers from several processes, in one stage at the end."""
+    trials = [trial for group in groups for trial in group]
+    edges = [0, *accumulate(map(len, groups))]
+    stacks = [
+        [first + place for place in stack]
+        for first, group in zip(edges, groups, strict=False)
+        for stack in plan_stacks(group)
+    ]
+    trained = train_parallel(trials, DEFAULT_EPOCHS, jobs, stacks=stacks, report=report)
+    outcomes = [trained[first:stop] for first, stop in pairwise(edges)]
+    lost = np.full(len(FIGURES), np.nan)
+    figures: list[Array] = [
+        np.array([lost if o.status == "diverged" else o.figures for o in group], float)
+        for group in outcomes
+    ]
+    yield Stage(outcomes, figures, 1.0)

@@ -1,0 +1,109 @@
+"""J_train and J_cv against the number of rows, or against one setting."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from playground.analysis.diagnosis.selection import Selection
+from playground.analysis.learning_curve import LearningCurve, over_starts
+from playground.charts import palette
+from playground.charts.figure import figure, plain
+from playground.experiment.wording import value_label
+from playground.nn import Array
+from playground.texts import text
+
+# The dash tells them apart without colour.
+_LINES = (("J<sub>train</sub>", palette.TRAIN, "solid"), ("J<sub>cv</sub>", palette.CV, "dash"))
+
+
+def _bands_and_means(x: Array, figures: Array, size: int) -> list[dict[str, Any]]:
+    """Traces for figures (points, repeats, 4): two bands, then the two lines through the means."""
+    bands, lines = [], []
+    for index, (name, color, dash) in enumerate(_LINES):
+        mean, low, high = over_starts(figures[:, :, index])
+        known = np.isfinite(mean)
+        bands.append(
+            {
+                "x": [*x[known], *x[known][::-1]],
+                "y": [*high[known], *low[known][::-1]],
+                "mode": "none",
+                "fill": "toself",
+                "fillcolor": palette.faded(color, 0.16),
+                "hoverinfo": "skip",
+                "showlegend": False,
+            }
+        )
+        lines.append(
+            {
+                "x": x.tolist(),
+                "y": mean.tolist(),
+                "name": name,
+                "mode": "lines+markers",
+                "line": {"color": color, "width": 2.5, "dash": dash},
+                "marker": {"size": size},
+                "hovertemplate": "%{y:.4~g}",
+            }
+        )
+    return [*bands, *lines]
+
+
+def learning_curve_figure(
+    curve: LearningCurve, baseline: float | None = None, lang: str = "en", height: int = 380
+) -> go.Figure:
+    """`baseline` is a J, drawn as a level line."""
+    traces = _bands_and_means(curve.rows, curve.figures, 6)
+    ends = curve.rows[[0, -1]].tolist()
+    if baseline is not None:
+        line = {"color": palette.MUTED, "width": 1.5, "dash": "dot"}
+        name = plain(text("diagnose.baseline.label", lang))
+        level = {"x": ends, "y": [baseline] * 2, "mode": "lines", "hoverinfo": "skip"}
+        traces.append({**level, "line": line, "name": name})
+    mean, _, high = over_starts(np.moveaxis(curve.figures[:, :, :2], 2, 0))
+    # J_cv on a handful of rows can be vast, and would flatten the part that matters.
+    later = np.nan_to_num(mean[:, len(curve.rows) // 2 :]).max()
+    top = max(min(np.nan_to_num(high).max(), max(3 * later, 1)), baseline or 0) or 1
+    fig = figure(text("diagnose.curve.rows", lang), "J", height, hovermode="x unified")
+    fig.layout.xaxis.update(type="log", tickvals=curve.rows.tolist(), fixedrange=True)
+    fig.layout.yaxis.update(range=[-0.02 * top, 1.06 * top], fixedrange=True)
+    return fig.add_traces(traces)
+
+
+def candidate_names(selection: Selection, lang: str) -> Sequence[str]:
+    return [value_label(selection.axis, c.value, lang) for c in selection.candidates]
+
+
+def selection_figure(
+    selection: Selection, picked: int | None, lang: str = "en", height: int = 400
+) -> go.Figure:
+    """A point's x is its candidate's place, which is how a click is read."""
+    places, figures = np.arange(len(selection.candidates)), selection.figures
+    traces = _bands_and_means(places, figures, 11)
+    for trace in traces[2:]:
+        trace["unselected"] = {"marker": {"opacity": 1}}
+    j_train, j_cv = (over_starts(figures[:, :, index])[0] for index in (0, 1))
+    if selection.share == 1 and (best := selection.best) is not None:
+        star = {"symbol": "star", "size": 21, "color": palette.CV}
+        place = {"x": [best], "y": [j_cv[best]], "mode": "markers", "hoverinfo": "skip"}
+        traces.append({**place, "marker": star, "showlegend": False})
+    title = text(f"diagnose.select.{selection.axis}", lang)
+    fig = figure(title, "J", height, hovermode="x unified", dragmode=False)
+    names = [plain(name) for name in candidate_names(selection, lang)]
+    fig.layout.xaxis.update(tickvals=places.tolist(), ticktext=names, showgrid=False)
+    fig.layout.xaxis.range = [-0.5, len(places) - 0.5]
+    known = j_cv[j_cv > 0]
+    if len(known) and known.max() > 5 * known.min():
+        # J_train can fall for ever once the rows are learnt by heart; two decades show as much.
+        low = max(np.nanmin([*j_train, *known]), known.min() / 100)
+        high = np.nanmax([*j_train, *known])
+        ticks = "D2" if high < 300 * low else 1
+        span = np.log10([low / 1.5, high * 1.5]).tolist()
+        fig.layout.yaxis.update(type="log", range=span, dtick=ticks, tickformat=".3~g")
+    else:
+        fig.layout.yaxis.rangemode = "tozero"
+    if picked is not None:
+        column = {"x0": picked - 0.4, "x1": picked + 0.4, "y0": 0, "y1": 1, "yref": "paper"}
+        shade = {"fillcolor": palette.faded(palette.MUTED, 0.14), "line": {"width": 0}}
+        fig.layout.shapes = [{"type": "rect", "layer": "below", **column, **shade}]
+    return fig.add_traces(traces)

@@ -1,0 +1,149 @@
+"""`nn-playground diagnose`"""
+
+import argparse
+import math
+import shlex
+import textwrap
+from collections.abc import Iterator
+
+from tqdm import tqdm
+
+from playground.analysis.diagnosis.baseline import Baseline, typed_baseline
+from playground.analysis.diagnosis.remedies import Remedy
+from playground.analysis.diagnosis.report import Diagnosis, diagnose
+from playground.analysis.diagnosis.subject import STARTS, Subject
+from playground.analysis.diagnosis.verdict import shown
+from playground.analysis.groups import Groups, Stage, on_all_cores
+from playground.analysis.learning_curve import over_starts
+from playground.cli.options import add_settings, experiment_from, print_json, print_table
+from playground.texts import Problem, text
+from playground.training.run import Run
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_settings(parser)
+    group = parser.add_argument_group("diagnosis")
+    group.add_argument(
+        "--seeds", type=int, default=STARTS, metavar="N", help=f"starts to try. Default: {STARTS}."
+    )
+    group.add_argument(
+        "--baseline",
+        metavar="X",
+        help="a J such as 0.2, or a share misclassified such as 5%%. Default: an estimate.",
+    )
+    group.add_argument(
+        "--jobs", type=int, default=-1, metavar="N", help="processes to use. Default: every core."
+    )
+
+
+def _baseline(subject: Subject, word: str) -> Baseline:
+    try:
+        value = float(word.removesuffix("%"))
+    except ValueError:
+        raise Problem("diagnose.bad_baseline") from None
+    if word.endswith("%"):
+        return typed_baseline(subject, value / 100, "error")
+    return typed_baseline(subject, value)
+
+
+def _number(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None
+
+
+def _curve(diagnosis: Diagnosis) -> dict[str, list[object]]:
+    curve = diagnosis.curve
+    columns: dict[str, list[object]] = {"rows": curve.rows.tolist()}
+    for index, name in enumerate(("j_train", "j_cv")):
+        spread = over_starts(curve.figures[:, :, index])
+        for suffix, values in zip(("", "_min", "_max"), spread, strict=True):
+            columns[name + suffix] = [_number(value) for value in values]
+    return columns
+
+
+def _as_json(subject: Subject, diagnosis: Diagnosis) -> dict[str, object]:
+    verdict, ranking = diagnosis.verdict, diagnosis.ranking
+    return {
+        "verdict": verdict.name,
+        "message": str(verdict.why),
+        "notes": [str(note) for note in verdict.notes],
+        "epochs": subject.epochs,
+        "seeds": subject.starts,
+        "measure": verdict.baseline.measure,
+        "baseline": _number(verdict.baseline.value),
+        "baseline_source": verdict.baseline.source,
+        "train_error": _number(verdict.train),
+        "cv_error": _number(verdict.cv),
+        "bias_gap": _number(verdict.bias_gap),
+        "variance_gap": _number(verdict.variance_gap),
+        "bias_tolerance": _number(verdict.tolerance),
+        "variance_tolerance": _number(verdict.variance_tolerance),
+        "learning_curve": _curve(diagnosis),
+        "j_cv": _number(ranking.j_cv),
+        "remedies": [
+            {
+                "name": remedy.name,
+                "j_cv": _number(remedy.j_cv),
+                "change": _number(remedy.change),
+                "margin": _number(remedy.margin),
+                "effect": remedy.effect,
+                "settings": dict(remedy.values),
+                "reason": remedy.reason and str(remedy.reason),
+            }
+            for remedy in ranking.remedies
+        ],
+    }
+
+
+def _remedy_line(remedy: Remedy) -> str:
+    name = text(f"diagnose.remedy.{remedy.name}").ljust(21)
+    effect = text(f"diagnose.effect.{remedy.effect}")
+    if not math.isfinite(remedy.j_cv):
+        return f"{name}{effect}: {remedy.reason}" if remedy.reason else name + effect
+    flags = shlex.join(word for k, v in remedy.values.items() for word in (f"--{k}", v))
+    change = f"{shown(remedy.change, sign='+')} ± {shown(remedy.margin)}"
+    return f"{name}{shown(remedy.j_cv):>9}  {change:<18} {effect:<13} {flags}"
+
+
+def _print(diagnosis: Diagnosis) -> None:
+    verdict, baseline = diagnosis.verdict, diagnosis.verdict.baseline
+    print(text(f"diagnose.verdict.{verdict.name}"))
+    about = text(f"diagnose.baseline.about_{baseline.source}")
+    for words in (verdict.why, *verdict.notes, about):
+        print(textwrap.fill(str(words), 100))
+    figures = {
+        "baseline": baseline.value,
+        "training": verdict.train,
+        "cv": verdict.cv,
+        "bias gap": verdict.bias_gap,
+        "variance gap": verdict.variance_gap,
+        "bias is high above": verdict.tolerance,
+        "variance is high above": verdict.variance_tolerance,
+    }
+    print()
+    print_table([[name, shown(value, baseline.measure)] for name, value in figures.items()])
+    curve = {name: _curve(diagnosis)[name] for name in ("rows", "j_train", "j_cv")}
+    print(f"\n{text('diagnose.curve.title')}")
+    print_table([list(curve), *zip(*curve.values(), strict=True)])
+    print(f"\n{text('diagnose.remedies.legend', now=shown(diagnosis.ranking.j_cv))}")
+    print(*map(_remedy_line, diagnosis.ranking.remedies), sep="\n")
+    if not diagnosis.ranking.best:
+        print(text("diagnose.remedies.no_gain"))
+
+
+def run(args: argparse.Namespace) -> None:
+    training = Run(experiment_from(args))
+    subject = Subject.of(training, training.settings.epochs, args.seeds)
+    typed = None if args.baseline is None else _baseline(subject, args.baseline.strip())
+
+    def train(groups: Groups) -> Iterator[Stage]:
+        runs = sum(map(len, groups))
+        with tqdm(total=runs, unit="run", leave=False, disable=args.json or None) as bar:
+            yield from on_all_cores(
+                groups, args.jobs or -1, lambda share: bar.update(int(share * runs) - bar.n)
+            )
+
+    diagnosis = diagnose(subject, typed, train)
+    if args.json:
+        print_json(_as_json(subject, diagnosis))
+    else:
+        _print(diagnosis)

@@ -1,0 +1,171 @@
+"""What the Diagnose page remembers about a visitor, and the ways it changes their experiment."""
+
+import html
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+import streamlit as st
+
+from playground.analysis.diagnosis.records import ModelAdopted, Record
+from playground.analysis.diagnosis.subject import STARTS, Measure, Subject, Values, epochs_of
+from playground.data.features import chosen_terms
+from playground.data.names import term_name
+from playground.experiment.settings import field_name
+from playground.experiment.setup import Setup
+from playground.experiment.wording import value_label
+from playground.texts import Message, Problem
+from playground.training.run import Run
+from playground.training.scheduler import Job
+from playground.ui.jobs import find_job, start_job
+from playground.ui.visitor import t, visitor
+
+T = TypeVar("T")
+MOST_RECORDS = 500
+HEAD_START = 0.12  # seconds to wait for new work, so that the first picture is not an empty one
+
+
+class Step(NamedTuple):
+    """The last change that this page made to the experiment."""
+
+    revision: int  # the session's, just after it
+    before: Run
+    values: Values
+    example: str = ""
+
+
+@dataclass
+class Desk:
+    view: str = "verdict"
+    starts: int = STARTS
+    epochs: tuple[int, int] | None = None  # a session's revision, and the epochs set for it
+    baseline: float | None = None  # as typed: a J, or a percentage
+    measure: Measure = "loss"
+    baseline_for: object = None  # the data that it was typed for
+    axis: str = "l2"
+    folds: int = 0
+    picked: tuple[str, str] | None = None  # the axis and value on show; None for the best
+    step: Step | None = None
+    adopting: ModelAdopted | None = None  # until its test rows have been scored
+    revealed: int | None = None  # the session's revision when they last were
+    looks: tuple[object, int] = (None, 0)  # some test rows, and how often they were revealed
+    records: list[Record] = field(default_factory=list)
+
+
+def desk() -> Desk:
+    current: Desk = st.session_state.setdefault("diagnose", Desk())
+    return current
+
+
+def records() -> list[Record]:
+    """What this visitor has seen and done on the Diagnose page, oldest first."""
+    return desk().records
+
+
+def record(entry: Record) -> None:
+    if entry not in records()[-1:]:
+        desk().records = [*records()[1 - MOST_RECORDS :], entry]
+
+
+def bound(name: str, value: object = ...) -> dict[str, Any]:
+    """Keywords that tie a widget to a field of the desk, across pages and languages."""
+    key = f"diagnose-{name}-{visitor().lang}"
+    st.session_state[key] = getattr(desk(), name) if value is ... else value
+    return {"key": key, "on_change": lambda: setattr(desk(), name, st.session_state[key])}
+
+
+def chosen_epochs() -> int:
+    session, chosen = visitor().session, desk().epochs
+    return chosen[1] if chosen and chosen[0] == session.revision else epochs_of(session.run)
+
+
+def data_identity() -> object:
+    """What stays equal while the rows are drawn from the same source."""
+    run = visitor().session.run
+    return run.settings.dataset, run.settings.noise, run.experiment.table
+
+
+def identity(subject: Subject, **ignoring: str) -> object:
+    """What stays equal for as long as results about this subject hold."""
+    settings = subject.setup.settings.changed(epochs=subject.epochs, **ignoring)
+    return settings, subject.setup.sketch, subject.experiment.table, subject.starts
+
+
+def begin(name: str, steps: Iterator[T], about: object) -> Job[T]:
+    job, deadline = start_job(name, steps, about), time.monotonic() + HEAD_START
+    while not job.done and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return job
+
+
+def job_for(name: str, steps: Iterator[T], about: object) -> Job[T]:
+    """The work already started for `about`, or else these steps."""
+    return find_job(name, about) or begin(name, steps, about)
+
+
+def offer_restart(job: Job[Any], name: str) -> None:
+    if (job.cancelled or job.problem) and st.button(
+        t("diagnose.again"), key=f"again-{name}", icon=":material/replay:"
+    ):
+        start_job(name, iter(()), about=object())  # which makes the old one out of date
+        st.rerun()
+
+
+def retrain(values: Values, epochs: int, example: str = "") -> bool:
+    """Change the experiment, and train it from its start. False if the change was refused."""
+    session = visitor().session
+    with session.lock:
+        before, changes = session.run, dict(values)
+        epochs = int(changes.get("epochs", epochs))
+        if session.settings.epochs is not None and session.settings.epochs < epochs:
+            changes["epochs"] = str(epochs)
+        try:
+            # Resetting first leaves `before` as it is. The second reset drops typed weights.
+            session.reset()
+            session.change(**changes)
+            session.reset()
+        except Problem as problem:
+            session.open(before)
+            visitor().notices.append(problem.message)
+            return False
+        session.seek(epochs)
+        desk().epochs = session.revision, epochs
+        desk().step = Step(session.revision, before, values, example)
+    return True
+
+
+def describe(values: Values, before: Setup) -> str:
+    """A change of settings in a few plain words."""
+    parts, old = [], before.settings.spelled() | {"samples": str(len(before.data.y))}
+    for name, word in values.items():
+        if name == "features":
+            parts.append(_describe_inputs(word, before))
+            continue
+        ends = [word] if name == "epochs" else dict.fromkeys([old[name], word])
+        change = " → ".join(value_label(name, end, visitor().lang) for end in ends)
+        key = "diagnose.epochs" if name == "epochs" else f"settings.{field_name(name)}.label"
+        parts.append(f"{t(key)} {change}")
+    return t("diagnose.joiner").join(parts)
+
+
+def _describe_inputs(word: str, before: Setup) -> str:
+    data, old = before.data, before.settings
+    had, has = (chosen_terms(data, s.features) for s in (old, old.changed(features=word)))
+    added = [term for term in has if term not in had]
+    listed = t("diagnose.joiner").join(term_name(data, x, visitor().lang) for x in added or has)
+    if len(listed) > 40:
+        listed = t("diagnose.inputs_count", count=len(added or has))
+    return t("diagnose.inputs_added" if added else "diagnose.inputs_kept", names=listed)
+
+
+def markup(words: str | Message) -> str:
+    """Plain text as HTML, with the subscripts of J_train, J_cv and J_test set properly."""
+    plain = words.render(visitor().lang) if isinstance(words, Message) else words
+    return re.sub(r"J_(train|cv|test)", r"J<sub>\1</sub>", html.escape(plain))
+
+
+def aside(*lines: str | Message) -> None:
+    """Small print."""
+    st.html("".join(f'<p class="dx-aside">{markup(line)}</p>' for line in lines))

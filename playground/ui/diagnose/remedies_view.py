@@ -1,0 +1,116 @@
+"""The remedies: a list to guess from, then their ranking, each with Apply."""
+
+import math
+
+import streamlit as st
+
+from playground.analysis.diagnosis.evidence import Evidence
+from playground.analysis.diagnosis.records import RemedyApplied
+from playground.analysis.diagnosis.remedies import (
+    AGAINST_BIAS,
+    AGAINST_VARIANCE,
+    Ranking,
+    Remedy,
+    try_remedies,
+)
+from playground.analysis.diagnosis.subject import any_diverged
+from playground.analysis.diagnosis.verdict import Verdict, remedies_for, shown
+from playground.charts import palette
+from playground.ui.diagnose.desk import (
+    begin,
+    describe,
+    identity,
+    markup,
+    offer_restart,
+    record,
+    retrain,
+)
+from playground.ui.jobs import find_job, show_job
+from playground.ui.visitor import t
+
+JOB = "diagnose-ranking"
+_TONES = {"gain": palette.TRAIN, "worse": palette.ERROR}
+
+
+def _on_offer() -> None:
+    lists = []
+    for kind, names in (("bias", AGAINST_BIAS), ("variance", AGAINST_VARIANCE)):
+        items = "".join(f"<li>{markup(t(f'diagnose.remedy.{name}'))}</li>" for name in names)
+        lists.append(
+            f"<div><b>{markup(t(f'diagnose.remedies.for_{kind}'))}</b><ul>{items}</ul></div>"
+        )
+    intro = markup(t("diagnose.remedies.intro"))
+    st.html(f'<p class="dx-intro">{intro}</p><div class="dx-offer">{"".join(lists)}</div>')
+
+
+def _interval(remedy: Remedy, reach: float) -> str:
+    """The change as a dot and its interval as a line, on a scale from -reach to reach."""
+    ends = (remedy.change + side * remedy.margin for side in (-1, 0, 1))
+    low, middle, high = (min(100, max(0, 50 + 50 * end / reach)) for end in ends)
+    return (
+        f'<div class="dx-interval"><i style="left:{low:.1f}%;width:{high - low:.1f}%"></i>'
+        f'<u style="left:{middle:.1f}%"></u></div>'
+    )
+
+
+def _row(remedy: Remedy, evidence: Evidence, reach: float) -> str:
+    name, effect = t(f"diagnose.remedy.{remedy.name}"), t(f"diagnose.effect.{remedy.effect}")
+    if not math.isfinite(remedy.j_cv):
+        return (
+            f'<div class="dx-remedy dx-idle" data-remedy="{remedy.name}"><div><b>{markup(name)}</b>'
+            f" <small>{markup(remedy.reason or effect)}</small></div></div>"
+        )
+    change = describe(remedy.values, evidence.subject.setup)
+    return (
+        f'<div class="dx-remedy" data-remedy="{remedy.name}" data-effect="{remedy.effect}"'
+        f' style="--tone:{_TONES.get(remedy.effect, palette.MUTED)}">'
+        f"<div><b>{markup(name)}</b><small>{markup(change)}</small></div>"
+        f"<div><span>{shown(remedy.change, sign='+')} ± {shown(remedy.margin)}</span>"
+        f"<div>{_interval(remedy, reach)}<small>{markup(effect)}</small></div></div></div>"
+    )
+
+
+def _ranking(ranking: Ranking, evidence: Evidence, verdict: Verdict) -> None:
+    subject = evidence.subject
+    # The scale suits the gains: one ruinous remedy would shrink them all to a dot.
+    reach = max(ranking.j_cv, 1e-9)
+    for rank, remedy in enumerate(ranking.remedies, 1):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.html(_row(remedy, evidence, reach))
+            if math.isfinite(remedy.j_cv) and st.button(
+                t("diagnose.remedies.apply"),
+                key=f"diagnose-apply-{remedy.name}",
+                type="primary" if remedy is ranking.best else "secondary",
+                size="small",
+            ):
+                if retrain(remedy.values, subject.epochs):
+                    about = subject.setup.settings.spelled(), verdict.name, remedy.name
+                    figures = remedy.effect, rank, ranking.j_cv, remedy.j_cv
+                    record(RemedyApplied(*about, dict(remedy.values), *figures))
+                st.rerun()
+    lines = [t("diagnose.remedies.legend", now=shown(ranking.j_cv))]
+    if any_diverged(evidence.outcomes):
+        lines.append(t("diagnose.remedies.from_guess"))
+    if ranking.share == 1 and not ranking.best:
+        lines.insert(0, t("diagnose.remedies.no_gain"))
+    done = " data-ranked" if ranking.share == 1 else ""
+    st.html(f'<p class="dx-aside"{done}>{markup(" ".join(lines))}</p>')
+
+
+def remedies_card(evidence: Evidence | None, verdict: Verdict | None) -> None:
+    """Both are None until the diagnosis has finished."""
+    st.subheader(t("diagnose.remedies.title"))
+    names = remedies_for(evidence.subject, verdict) if evidence and verdict else []
+    about = evidence and (identity(evidence.subject), names)
+    if evidence and verdict and (job := find_job(JOB, about)):
+        show_job(job, JOB, lambda r: _ranking(r, evidence, verdict), lambda r: r.share)
+        offer_restart(job, JOB)
+        return
+    _on_offer()
+    label, icon = t("diagnose.remedies.try"), ":material/healing:"
+    if (
+        st.button(label, "diagnose-try", icon=icon, type="primary", disabled=not evidence)
+        and evidence
+    ):
+        begin(JOB, try_remedies(evidence.subject, evidence.outcomes, names), about)
+        st.rerun()

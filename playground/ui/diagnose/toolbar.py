@@ -1,0 +1,162 @@
+"""The top of the Diagnose page: what is being diagnosed, how, and the last change made."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from playground import limits
+from playground.analysis.diagnosis.baseline import Baseline, typed_baseline
+from playground.analysis.diagnosis.examples import EXAMPLES
+from playground.analysis.diagnosis.subject import LONGEST, MOST_STARTS, Subject
+from playground.experiment.edits import SetWeight
+from playground.experiment.settings import DEFAULT_EPOCHS, Settings
+from playground.experiment.wording import value_label
+from playground.texts import Problem
+from playground.ui.diagnose.desk import (
+    aside,
+    bound,
+    chosen_epochs,
+    data_identity,
+    describe,
+    desk,
+    retrain,
+)
+from playground.ui.visitor import md, t, visitor
+
+_STYLE = Path(__file__).with_name("style.css")
+
+
+def heading() -> None:
+    st.html(_STYLE)
+    with st.container(horizontal=True, vertical_alignment="center", key="diagnose-heading"):
+        st.title(t("diagnose.title"), width="content")
+        st.caption(t("diagnose.lead"))
+
+
+def _load_example(name: str) -> None:
+    settings = Settings(**EXAMPLES[name])
+    values = settings.spelled()
+    if visitor().session.run.experiment.sketch().placed:
+        del values["axes"]  # placed points hold them
+    if retrain(values, settings.epochs or DEFAULT_EPOCHS, example=name):
+        desk().view = "select" if name == "polynomial" else "verdict"
+        desk().axis, desk().picked = "degree" if name == "polynomial" else desk().axis, None
+
+
+def _effort() -> None:
+    session, epochs = visitor().session, chosen_epochs()
+    label = t("diagnose.effort", starts=desk().starts, epochs=epochs)
+    with st.popover(label, icon=":material/repeat:", key="diagnose-effort"):
+        key = bound("epochs", epochs)["key"]
+
+        def choose() -> None:
+            desk().epochs = session.revision, st.session_state[key]
+
+        about = t("diagnose.epochs_help", most=LONGEST, usual=DEFAULT_EPOCHS)
+        label = t("diagnose.epochs")
+        st.number_input(label, 0, limits.EPOCHS, step=100, key=key, on_change=choose, help=about)
+        about = t("diagnose.starts_help")
+        st.number_input(t("diagnose.starts"), 2, MOST_STARTS, help=about, **bound("starts"))
+
+
+def _baseline() -> None:
+    if desk().baseline_for != data_identity():  # a baseline belongs to its data
+        desk().baseline_for, desk().baseline, desk().measure = data_identity(), None, "loss"
+    value, words = desk().baseline, t("diagnose.baseline.estimated")
+    if value is not None:
+        words = f"{value:g}%" if desk().measure == "error" else f"{value:g}"
+    label = f"{t('diagnose.baseline.label')} · {words}"
+    with st.popover(md(label), icon=":material/flag:", key="diagnose-baseline"):
+        st.caption(t("diagnose.baseline.help"), width=300)
+        st.number_input(
+            t("diagnose.baseline.value"),
+            value=None,
+            step=1.0 if desk().measure == "error" else 0.01,
+            format="%g",
+            placeholder=t("diagnose.baseline.estimated"),
+            **bound("baseline"),
+        )
+        if visitor().session.run.setup.data.task != "regression":
+            names = {kind: t(f"diagnose.baseline.{kind}") for kind in ("loss", "error")}
+            st.segmented_control(
+                t("diagnose.baseline.measure"),
+                list(names),
+                format_func=names.__getitem__,
+                required=True,
+                **bound("measure"),
+            )
+
+
+def toolbar() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        views = {view: t(f"diagnose.tab_{view}") for view in ("verdict", "select")}
+        st.segmented_control(
+            t("diagnose.title"),
+            list(views),
+            format_func=views.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            **bound("view"),
+        )
+        st.space("stretch")
+        if desk().view == "verdict":
+            _baseline()
+        _effort()
+        names = {name: t(f"diagnose.example.{name}") for name in EXAMPLES}
+        key = f"diagnose-example-{visitor().lang}"
+        st.menu_button(
+            t("diagnose.example.label"),
+            list(names),
+            format_func=names.__getitem__,
+            icon=":material/science:",
+            key=key,
+            on_click=lambda: _load_example(st.session_state[key]),
+        )
+
+
+def typed(subject: Subject) -> Baseline | None:
+    """The visitor's own baseline. One that is out of range earns a notice, and is left out."""
+    value, measure = desk().baseline, desk().measure
+    if value is None:
+        return None
+    try:
+        return typed_baseline(subject, value / 100 if measure == "error" else value, measure)
+    except Problem as problem:
+        visitor().notices.append(problem.message)
+        return None
+
+
+def status_line(subject: Subject) -> None:
+    """The model in a line, and a way back from the last change."""
+    session, setup, step = visitor().session, subject.setup, desk().step
+    sizes = (len(setup.encoder.terms), *setup.settings.hidden, setup.data.outputs)
+    words = t(
+        "diagnose.model",
+        data=setup.data.name or value_label("dataset", setup.settings.dataset, visitor().lang),
+        shape="–".join(map(str, sizes)),
+        train=len(subject.train.y),
+        cv=len(subject.cv.y),
+    )
+    with st.container(horizontal=True, vertical_alignment="center", key="diagnose-status"):
+        if step and step.revision == session.revision:
+            if step.example:
+                done = t("diagnose.loaded", name=t(f"diagnose.example.{step.example}"))
+            else:
+                change = describe(step.values, step.before.setup)
+                done = t("diagnose.changed", change=change)
+                if "samples" in step.values:
+                    done += f" {t('diagnose.more_data_note')}"
+            st.markdown(f":gray[{md(words)} ·] **{md(done)}**", width="content")
+            st.button(
+                t("diagnose.undo"),
+                key="diagnose-undo",
+                icon=":material/undo:",
+                type="tertiary",
+                on_click=session.open,
+                args=(step.before,),
+            )
+        else:
+            st.markdown(f":gray[{md(words)}]", width="content")
+    edits = session.run.experiment.edits
+    if session.run.marks or any(isinstance(edit, SetWeight) for edit in edits):
+        aside(t("diagnose.edited"))
