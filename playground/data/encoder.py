@@ -90,7 +90,8 @@ def _standard(values: Array) -> tuple[float, float]:
     known = values[~np.isnan(values)]
     if not len(known):
         return 0.0, 1.0
-    return float(known.mean()), float(known.std()) if known.min() < known.max() else 1.0
+    deviation = float(known.std()) if known.min() < known.max() else 0.0
+    return float(known.mean()), deviation or 1.0  # tiny values' squares round to zero too
 
 
 def fit_encoder(

@@ -145,6 +145,7 @@ def _columns(draft: Draft, table: Table) -> None:
         for field, role in zip(table.fields, roles, strict=True)
     )
     config: dict[str, Any] = {name: t(f"tables.page.{name}") for name in frame.columns}
+    config["use"] = st.column_config.CheckboxColumn(config["use"], width=84, pinned=True)
     config["kind"] = st.column_config.SelectboxColumn(
         config["kind"], options=list(kinds), format_func=lambda k: kinds[str(k)], required=True
     )

@@ -9,6 +9,7 @@ from playground.data.sources import UPLOAD
 from playground.data.tables import Reading, Table
 from playground.data.tables.choices import TASKS
 from playground.data.tables.draft import Draft
+from playground.data.tables.spelling import quoted
 from playground.data.tables.targets import MOST_LABELS
 from playground.texts import Problem
 from playground.ui.shell import page_path
@@ -88,7 +89,9 @@ def _welcome() -> None:
         st.markdown(t("tables.page.welcome_more"))
         names, *rows = (line.split(",") for line in t("tables.page.sample").splitlines())
         names[-1] = f":primary[**{names[-1]}** · {t('tables.role.target')}]"
-        st.table(dict(zip(names, zip(*rows, strict=True), strict=True)), hide_index=True, width=520)
+        st.table(
+            dict(zip(names, zip(*rows, strict=True), strict=True)), hide_index=True, width="content"
+        )
         sizes = {"rows": limits.TABLE_ROWS, "columns": limits.TABLE_COLUMNS}
         st.caption(t("tables.page.limits", megabytes=limits.TABLE_BYTES >> 20, **sizes))
 
@@ -135,7 +138,10 @@ def _question(draft: Draft, table: Table) -> None:
 def _answers(reading: Reading) -> str:
     """How the target's values fall."""
     if counts := list(reading.class_counts.items()):
-        shown = [f"{name[:30]}: {count:,}" for name, count in counts[:_MOST_CLASSES_SHOWN]]
+        shown = [
+            t("tables.page.class_rows", name=quoted(name), count=count)
+            for name, count in counts[:_MOST_CLASSES_SHOWN]
+        ]
         return " · ".join(shown + ["…"] * (len(counts) > _MOST_CLASSES_SHOWN))
     y = reading.data.y
     return t("tables.page.range", low=short(y.min()), high=short(y.max()), mean=short(y.mean()))

@@ -59,8 +59,12 @@ def some(names: list[str], most: int = 12) -> str:
 def _check_lengths(layout: Layout) -> list[Message]:
     """pandas pads a short row without a word, and says little about a long one."""
     short = []
-    for row in split_lines(io.StringIO(layout.body), layout.separator):
-        count, width = len(row.cells), layout.width
+    lines, width = layout.body.split("\n"), layout.width
+    if layout.separator != "whitespace" and '"' not in layout.body:  # counting is much quicker
+        mark = SEPARATORS[layout.separator]
+        lines = [line if line.count(mark) != width - 1 else "" for line in lines]
+    for row in split_lines(lines, layout.separator):
+        count = len(row.cells)
         if count == width:
             continue
         about = {"line": layout.first_line + row.start, "count": count, "width": width}
@@ -100,7 +104,6 @@ def _frame(layout: Layout, dtype: type[str] | None) -> tuple[pd.DataFrame, list[
             skip_blank_lines=False,
             dtype=dtype,
             low_memory=False,
-            float_precision="round_trip",
         )
     except pd.errors.ParserError:
         if not layout.body.count('"') % 2:

@@ -82,7 +82,7 @@ class Draft:
             others = [n for n in listed(getattr(self.choices, away)) if n != name]
             return {to: [*listed(getattr(self.choices, to)), name], away: others}
 
-        changes = {}
+        changes: dict[str, list[str]] = {}
         if use is not None:
             changes |= moved("use", "leave_out") if use else moved("leave_out", "use")
         if kind:

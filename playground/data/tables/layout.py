@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise, takewhile
+from statistics import median_high
 from typing import NamedTuple
 
 from playground.data.tables.choices import DECIMALS, SEPARATORS, Choices, mark_name
@@ -23,6 +24,7 @@ from playground.texts import Message, Problem
 
 SAMPLE_ROWS, SAMPLE_CELLS, SAMPLE_CHARACTERS = 120, 3_000, 2**20
 _MARKUP = re.compile(r'```|"?sep=.?"?$|[ |:]*---[ |:-]*$')
+_COMMENT = re.compile(r"#\s(?!of )")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|mean|average|合计|总计|平均值?", re.IGNORECASE)
 
 
@@ -89,7 +91,7 @@ def _separator(lines: list[str], skip: int) -> str:
         width, agreeing = _usual_width(rows)
         if width > 1:
             last = [row.cells[:200] for row in rows if len(row.cells) == width][-10:]
-            numbers = sum(is_number(cell) for cells in last for cell in cells) / len(last)
+            numbers = median_high(sum(map(is_number, cells)) for cells in last)
             found[name] = agreeing / len(rows), numbers
     if not found:
         return "comma"
@@ -219,16 +221,24 @@ def _without_footer(text: str, separator: str, body: _Body, notes: list[Message]
 def _without_markup(lines: list[str]) -> list[str]:
     """Blank out code fences, rules, comments and Excel's "sep=", keeping the lines' numbers."""
     read = ["\n" if _MARKUP.match(line) else line for line in lines[:MARGIN]] + lines[MARGIN:]
-    comments = len(list(takewhile(lambda line: line.startswith(("# ", "#\n")), read)))
+    comments = len(list(takewhile(_COMMENT.match, read)))
     if 0 < comments < len(read):  # the last may hold the names, as numpy.savetxt writes them
         read[:comments] = [*["\n"] * (comments - 1), read[comments - 1][1:]]
     return read
 
 
+def _with_plain_marks(text: str) -> str:
+    """Web pages and Chinese keyboards have their own spaces and commas."""
+    for space in "\xa0\u202f\u3000":
+        text = text.replace(space, " ")
+    head = text[:2000]
+    typed = head.count("，") >= len(re.findall(r"\S.*", head)) - 1 > 0
+    return text.replace("，", ",") if typed and not re.search(r"[,;\t|]|\d +\d", head) else text
+
+
 def find_layout(text: str, choices: Choices, separator: str | None = None) -> Layout:
     """`separator` is given for text that was made from a workbook."""
-    for space in "\xa0\u202f\u3000":  # from web pages and Chinese keyboards
-        text = text.replace(space, " ")
+    text = _with_plain_marks(text)
     head = text[:SAMPLE_CHARACTERS]
     lines = list(io.StringIO(head))
     if len(head) < len(text) and len(lines) > 1:
@@ -254,8 +264,11 @@ def find_layout(text: str, choices: Choices, separator: str | None = None) -> La
         notes.append(Message("tables.note.title", count=start, value=value, flag="--skip"))
     if choices.header is not None:
         header = choices.header
+    elif not body.numeric and body.width > 1:
+        key = "tables.note.word_names" if header else "tables.note.word_data"
+        notes.append(Message(key, line=rows[start].end, flag="--header, --no-header"))
     elif header and any(map(is_number, rows[start].cells)):
-        notes.append(Message("tables.note.number_names", line=rows[start].end, flag="--header"))
+        notes.append(Message("tables.note.number_names", line=rows[start].end, flag="--no-header"))
 
     names, width, first = None, body.width, rows[start].start
     if header:

@@ -30,7 +30,9 @@ def _find(table: Table, wanted: list[str]) -> tuple[list[int], list[Message]]:
         elif bare.count(_bare(name)) == 1 and names[bare.index(_bare(name))] not in wanted:
             found[name] = bare.index(_bare(name))
     if len(found) == len(wanted):
-        return list(found.values()), []
+        places = list(found.values())
+        positions = Message("tables.note.by_position", known=some([str(c + 1) for c in places]))
+        return places, [] if table.header else [positions]
     if not table.header and len(names) == len(wanted):
         return list(range(len(names))), [Message("tables.note.in_order", known=some(wanted))]
     absent = [name for name in wanted if name not in found]

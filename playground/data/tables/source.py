@@ -19,6 +19,7 @@ from playground.texts import Problem
 DETECTED = ["utf_8", "utf_16", "gb18030", "cp1252"]
 MARGIN = 100  # rows allowed for titles and notes, and columns for a table that starts further in
 MOST_CELLS = limits.TABLE_BYTES // 2  # as many as the largest CSV file can fill
+SHEET_CELLS = limits.TABLE_BYTES // 10  # twice as many as the largest workbook can
 
 
 class Source(NamedTuple):
@@ -72,15 +73,14 @@ def open_source(content: bytes, choices: Choices) -> Source:
 def _check_extent(xml: bytes) -> None:
     """The reader fills the whole rectangle around a sheet's cells, so one far stray cell could
     take all the memory there is. Cells that are only formatted close their own tag."""
-    cell = rb'r="([A-Z]+)(\d+)"[^<>]*+(?<!/)>'
-    columns = set(re.findall(cell.replace(rb"(\d+)", rb"\d+"), xml))
-    last = re.match(rb"(?s:.*)" + cell, xml)  # rows are stored in order
-    if last:
+    columns = set(re.findall(rb"""r=["']([A-Z]{1,9})\d+[^<>]*+(?<!/)>""", xml))
+    rows = set(re.findall(rb"""r=["'][A-Z]+(\d{1,12})[^<>]*+(?<!/)>""", xml))
+    if columns and rows:
         letters = max(columns, key=lambda name: (len(name), name))
         width = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
-        height = int(last[2])
-        if height * width > MOST_CELLS or width > limits.TABLE_COLUMNS + MARGIN:
-            corner = f"{letters.decode()}{height}"[:20]
+        height = max(map(int, rows))
+        if height * width > SHEET_CELLS or width > limits.TABLE_COLUMNS + MARGIN:
+            corner = f"{letters.decode()}{height}"
             raise Problem("tables.far_cell", cell=corner, most=limits.TABLE_COLUMNS)
         check_shape(height - MARGIN, 0)
 
@@ -107,7 +107,7 @@ def _workbook(content: bytes, wanted: str | None) -> Source:
     ranks: dict[str, tuple[bool, int]] = {}
     for about in book.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet:
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             if sheet.height:
                 visible = about.visible == SheetVisibleEnum.Visible
                 ranks[about.name] = visible, sheet.height * (sheet.width > 1)
@@ -121,7 +121,7 @@ def _workbook(content: bytes, wanted: str | None) -> Source:
     else:
         raise Problem("tables.no_sheet", name=wanted[:40], known=", ".join(names), flag="--sheet")
     if name != sheet.name:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     out, room = io.StringIO(), 2 * limits.TABLE_BYTES
     writer = csv.writer(out, lineterminator="\n")
     for row in sheet.to_python(skip_empty_area=False):

@@ -1,0 +1,52 @@
+"""Uploading and pasting in a real browser."""
+
+import pandas as pd
+from playwright.sync_api import expect
+
+MARKUP = '<img src=x onerror="throw 1">**b** $x$ :red[r]'
+PICTURE = "![p](picture.png) [l](elsewhere)"
+
+
+def test_names_with_markup_stay_text_in_the_preview(visit):
+    frame = pd.DataFrame(
+        {
+            f"{PICTURE} id": range(24),
+            "=SUM(1)": [i * 7 % 11 for i in range(24)],
+            MARKUP: [PICTURE, MARKUP, PICTURE] * 8,
+        }
+    )
+    file = {"name": "**a**.csv", "mimeType": "text/csv", "buffer": frame.to_csv().encode()}
+    page = visit("/data")
+    page.locator("input[type=file]").set_input_files(file)
+    main = page.get_by_test_id("stMain")
+    expect(main).to_contain_text("**a**.csv")
+    note = page.get_by_test_id("stAlert").filter(has_text="is a guess")
+    expect(note).to_contain_text("onerror")
+    said = note.inner_text().replace("\u2060", "")
+    assert MARKUP in said and PICTURE in said
+    expect(page.get_by_role("button", name="Train on this table")).to_be_enabled()
+    expect(main.locator("img, .katex, a[href*=elsewhere]")).to_have_count(0)
+
+
+def test_pasted_rows_can_be_corrected_and_trained_on(visit):
+    page = visit("/data")
+    page.get_by_role("button", name="Paste").click()
+    rows = "".join(f"{i}\t{i * 7 % 11}\t{i % 4}\t{'ab'[i % 3 > 0]}\n" for i in range(30))
+    page.get_by_role("textbox").fill("id\tp\tq\tlabel\n" + rows)
+    page.get_by_role("button", name="Read these rows").click()
+    note = page.get_by_text("Left out as a row number")
+    expect(note).to_be_visible()
+
+    # The grid is a canvas: this is the tick box of its first row.
+    grid = page.get_by_test_id("stDataFrame").first
+    expect(grid.get_by_test_id("glide-cell-1-0")).to_have_text("id")
+    grid.hover(position={"x": 42, "y": 53})
+    grid.click(position={"x": 42, "y": 53}, delay=100)
+    expect(page.get_by_text("Counts up row by row")).to_be_visible()
+    expect(note).to_have_count(0)
+
+    page.get_by_role("button", name="Train on this table").click()
+    page.get_by_role("link", name="Data and files").wait_for()
+    expect(page.get_by_role("button", name="Train on this table")).to_have_count(0)
+    page.get_by_role("link", name="Data and files").click()
+    expect(page.get_by_role("button", name="In use")).to_be_visible()

@@ -1,0 +1,67 @@
+"""The data page, without a browser."""
+
+import pytest
+
+TABLE = b"id;size;town;sold\n" + b"".join(
+    b"%d;%d,5;%s;%s\n" % (i, i * 7 % 11, [b"Bath", b"York", b"Hull"][i % 3], [b"no", b"yes"][i % 2])
+    for i in range(30)
+)
+
+
+@pytest.fixture
+def upload(app):
+    def open_with(content=TABLE):
+        page = app("data")
+        page.file_uploader[0].upload("houses.csv", content).run()
+        assert not page.exception
+        return page
+
+    return open_with
+
+
+def shown(page, lang="en"):
+    names = ("encoding", "separator", "decimal", "header", "target", "task", "positive")
+    return [page.selectbox(key=f"table-{name}-{lang}").value for name in names]
+
+
+def test_the_preview_says_what_was_understood_and_changes_nothing_yet(upload):
+    page = upload()
+    assert shown(page) == ["utf-8", "semicolon", "comma", True, "sold", "binary", "yes"]
+    assert "identifier" in page.info[0].value
+    assert page.session_state["visitor"].session.settings.dataset == "xor"
+
+
+def test_corrections_survive_a_change_of_language_and_reach_the_experiment(upload):
+    page = upload()
+    page.selectbox(key="table-target-en").select("town").run()
+    page.selectbox(key="table-task-en").select("binary").run()
+    assert "Choose the positive class" in page.error[0].value
+    page.selectbox(key="table-positive-en").select("York").run()
+    page.session_state["visitor"].lang = "zh"
+    assert shown(page.run(), "zh")[4:] == ["town", "binary", "York"]
+    page.button(key="table-train").click().run()
+    data = page.session_state["visitor"].session.run.setup.data
+    assert (data.name, data.classes, data.inputs) == (
+        "houses.csv", ("≠ York", "York"), ("size", "sold"),
+    )  # fmt: skip
+
+
+def test_an_ambiguous_file_can_be_settled_on_the_page(upload):
+    page = upload(b"a;b\n1,234;0\n2,500;1\n")
+    assert "decimals or thousands" in page.error[0].value
+    page.selectbox(key="table-decimal-en").select("point").run()
+    assert page.session_state["table-draft"].reading.data.x[:, 0].tolist() == [1234, 2500]
+
+
+def test_a_bad_file_leaves_the_experiment_alone(app):
+    page = app("data", dataset="spiral")
+    run = page.session_state["visitor"].session.run
+    page.file_uploader[0].upload("photo.png", bytes(range(256))).run()
+    assert "not text" in page.error[0].value
+    assert page.session_state["visitor"].session.run is run
+
+
+def test_the_example_is_ready_to_train(app):
+    page = app("data").button(key="table-example").click().run()
+    assert page.selectbox(key="table-target-en").value == "species"
+    assert not page.button(key="table-train").disabled
