@@ -19,6 +19,7 @@ PRESETS: dict[str, dict[str, str]] = {
         "learning-rate": "0.01",
     },
     "rate-too-high": {"dataset": "circle", "optimizer": "sgd", "learning-rate": "10"},
+    "digits-conv": {"dataset": "digits", "conv": "16"},
 }
 
 

@@ -94,7 +94,7 @@ class Settings(BaseModel):
     threshold: float = number(0.5, 0, 1.0, "view")
     axes: tuple[Name, ...] = listing((), 2, "view", Message("settings.pair"), "auto")
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, /, **values: Any) -> None:
         """Raises Problem for an unknown name or a value that is not allowed."""
         try:
             super().__init__(**values)
@@ -120,7 +120,7 @@ class Settings(BaseModel):
                 raise _not_allowed(name, values[name]) from None
         return values
 
-    def changed(self, **values: Any) -> "Settings":
+    def changed(self, /, **values: Any) -> "Settings":
         """A copy with some values changed, and checked."""
         return Settings(**{**dict(self), **{field_name(k): v for k, v in values.items()}})
 

@@ -120,9 +120,13 @@ class Run:
         future = tuple(later for later in edits[self.applied :] if isinstance(later, Points))
         if future:
             replace(self.experiment, edits=(*past, edit, *future)).sketch()  # within the limit?
+        placed = self.setup.sketch.placed
         self._apply([edit])
+        # A drag is hundreds of edits. While nothing is trained between them, the log needs one.
+        if past and isinstance(edit, Points) and (merged := edit.merged_into(past[-1], placed)):
+            past, edit = past[:-1], merged
         self.experiment = replace(self.experiment, edits=(*past, edit, *future))
-        self.applied, self.furthest = self.applied + 1, self.epoch
+        self.applied, self.furthest = len(past) + 1, self.epoch
         earlier = [c for c in self._checkpoints if c.state.progress.step < self.step]
         self._checkpoints = earlier or [self.checkpoint()]
 

@@ -8,6 +8,7 @@ import logging
 import threading
 import time
 from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -19,6 +20,35 @@ LEASE = 3.0  # seconds that work goes on after anyone last asked about it
 HEAVY_TURN = 0.025
 
 _log = logging.getLogger(__name__)
+
+
+class TurnLock:
+    """A re-entrant lock that a task's turns take only while nobody else wants it.
+
+    Turns follow one another so closely that a plain lock would leave a page waiting, and a page
+    that held it for long would stall the scheduler, and with it every other visitor.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._wanted: list[None] = []  # a count that threads can change safely
+
+    def __enter__(self) -> None:
+        self._wanted.append(None)
+        self._lock.acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+        self._wanted.pop()
+
+    @contextmanager
+    def if_idle(self) -> Iterator[bool]:
+        held = not self._wanted and self._lock.acquire(blocking=False)
+        try:
+            yield held
+        finally:
+            if held:
+                self._lock.release()
 
 
 class Task:

@@ -1,7 +1,6 @@
 """A visitor's one current experiment: editing it, playing it, and the moments to be shown."""
 
 import math
-import threading
 import time
 from collections import deque
 from collections.abc import Iterable
@@ -18,7 +17,7 @@ from playground.experiment.setup import data_key
 from playground.nn import Array, Network
 from playground.texts import Problem
 from playground.training.run import Run
-from playground.training.scheduler import Task
+from playground.training.scheduler import Task, TurnLock
 from playground.training.stacks import TURN
 
 # Epochs per second.
@@ -48,7 +47,7 @@ class Session(Task):
 
     def __init__(self, run: Run | None = None) -> None:
         super().__init__(object())
-        self.lock = threading.RLock()
+        self.lock = TurnLock()
         self.run = run or Run(Settings())
         self.table: Dataset | None = self.run.experiment.table  # kept while other data is tried
         self.playing = False
@@ -127,7 +126,7 @@ class Session(Task):
         locked = {k: v for k, v in self.settings if public_name(k) in self.locked}
         return Settings(**{**kept, **locked, "dataset": dataset})
 
-    def change(self, **values: Any) -> None:
+    def change(self, /, **values: Any) -> None:
         """Change settings. Live ones carry on from the current weights; others start again."""
         with self.lock:
             old = self.settings
@@ -290,7 +289,9 @@ class Session(Task):
             return Moment(time.monotonic(), run.epoch, run.step, run.network.copy(), figures, right)
 
     def turn(self) -> float | None:
-        with self.lock:
+        with self.lock.if_idle() as held:
+            if not held:
+                return 0.001
             run, now = self.run, time.monotonic()
             step, behind = run.step, True
             if self._goal:

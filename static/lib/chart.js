@@ -44,15 +44,25 @@ export function drawAxes(ctx, box, x, y, grid = true) {
   const marks = (scale, wanted) => {
     if (scale.blank) return [];
     if (!scale.categories?.length) {
-      return ticks(scale.low, scale.high, wanted, scale.log).map((v) => [v, (scale.format ?? tick)(v)]);
+      return ticks(scale.low, scale.high, wanted, scale.log).map((v) => [
+        v,
+        (scale.format ?? tick)(v),
+      ]);
     }
     const every = Math.ceil(scale.categories.length / Math.max(1, wanted));
-    return scale.categories.map((name, i) => [i, name.slice(0, 6)]).filter(([i]) => i % every === 0);
+    return scale.categories
+      .map((name, i) => [i, name.slice(0, 6)])
+      .filter(([i]) => i % every === 0);
   };
   Object.assign(ctx, { font: `13px ${theme.font}`, fillStyle: theme.ink, strokeStyle: theme.line });
-  Object.assign(ctx, { globalAlpha: 0.78, lineWidth: 1, textAlign: "right", textBaseline: "middle" });
+  Object.assign(ctx, {
+    globalAlpha: 0.78,
+    lineWidth: 1,
+    textAlign: "right",
+    textBaseline: "middle",
+  });
   ctx.beginPath();
-  for (const [value, label] of marks(y, Math.min(8, box.height / 36))) {
+  for (const [value, label] of marks(y, Math.min(6, box.height / 26))) {
     const at = Math.round(to.y(value)) + 0.5;
     ctx.fillText(label, box.left - 6, at);
     ctx.moveTo(box.left - 3, at);

@@ -57,7 +57,8 @@ export function resample(grid, out) {
     const y = (size - row - 0.5) * step;
     const below = (y | 0) * side;
     const up = y - (y | 0);
-    for (let c = 0; c < side; c++) line[c] = grid[below + c] * (1 - up) + grid[below + side + c] * up;
+    for (let c = 0; c < side; c++)
+      line[c] = grid[below + c] * (1 - up) + grid[below + side + c] * up;
     for (let column = 0; column < size; column++) {
       const x = (column + 0.5) * step;
       const left = x | 0;

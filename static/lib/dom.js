@@ -47,7 +47,10 @@ const loaded = new Map();
 function styleSheet(url) {
   if (!loaded.has(url.href)) {
     const text = fetch(url).then((response) => response.text());
-    loaded.set(url.href, text.then((css) => new CSSStyleSheet().replace(css)));
+    loaded.set(
+      url.href,
+      text.then((css) => new CSSStyleSheet().replace(css)),
+    );
   }
   return loaded.get(url.href);
 }

@@ -21,7 +21,8 @@ export function figure(value) {
 /** The shortest label for a tick. */
 export function tick(value) {
   const size = Math.abs(value);
-  if (size && (size < 0.001 || size >= 1e9)) return minus(Number(value.toPrecision(3)).toExponential());
+  if (size && (size < 0.001 || size >= 1e9))
+    return minus(Number(value.toPrecision(3)).toExponential());
   const [unit, suffix] = size >= 1e6 ? [1e6, "M"] : size >= 1e4 ? [1e3, "k"] : [1, ""];
   return count(Number((value / unit).toPrecision(8))) + suffix;
 }

@@ -4,13 +4,32 @@ import { fresh, rgb, theme } from "./canvas.js";
 
 // Corners for a marker of radius 1, sized to look as heavy as the circle.
 const CORNERS = {
-  "triangle-up": [[0, -1.4], [1.3, 0.9], [-1.3, 0.9]],
-  "triangle-down": [[0, 1.4], [1.3, -0.9], [-1.3, -0.9]],
-  square: [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
-  diamond: [[0, -1.3], [1.3, 0], [0, 1.3], [-1.3, 0]],
+  "triangle-up": [
+    [0, -1.4],
+    [1.3, 0.9],
+    [-1.3, 0.9],
+  ],
+  "triangle-down": [
+    [0, 1.4],
+    [1.3, -0.9],
+    [-1.3, -0.9],
+  ],
+  square: [
+    [-0.9, -0.9],
+    [0.9, -0.9],
+    [0.9, 0.9],
+    [-0.9, 0.9],
+  ],
+  diamond: [
+    [0, -1.3],
+    [1.3, 0],
+    [0, 1.3],
+    [-1.3, 0],
+  ],
 };
 
-/** @typedef {{shape: string, color: string, radius: number, hollow?: boolean, opacity?: number}} Look */
+/** @typedef {{shape: string, color: string, radius: number, hollow?: boolean, outlined?: boolean,
+ *             opacity?: number}} Look */
 
 const sprites = new Map();
 
@@ -19,19 +38,31 @@ const sprites = new Map();
  * @param {Look} look
  * @returns {(ctx: CanvasRenderingContext2D, x: number, y: number) => void}
  */
-export function marker({ shape, color, radius, hollow = false, opacity = 1 }) {
-  const key = [shape, color, radius, hollow, opacity, theme.paper, devicePixelRatio].join();
+export function marker({ shape, color, radius, hollow = false, outlined = false, opacity = 1 }) {
+  const key = [
+    shape,
+    color,
+    radius,
+    hollow,
+    outlined,
+    opacity,
+    theme.paper,
+    devicePixelRatio,
+  ].join();
   if (!sprites.has(key)) {
     const half = Math.ceil(radius * 1.4 + 2);
     const sprite = document.createElement("canvas");
     const ctx = fresh(sprite, 2 * half, 2 * half);
     const r = hollow ? radius - 0.5 : radius;
     ctx.beginPath();
-    if (shape in CORNERS) CORNERS[shape].forEach(([x, y]) => ctx.lineTo(half + x * r, half + y * r));
+    if (shape in CORNERS)
+      CORNERS[shape].forEach(([x, y]) => ctx.lineTo(half + x * r, half + y * r));
     else ctx.arc(half, half, r, 0, 2 * Math.PI);
     ctx.closePath();
-    const [fillStyle, strokeStyle] = hollow ? [theme.paper, color] : [color, theme.paper];
-    const lineWidth = Math.min(hollow ? 1.9 : 1, radius / 2.2);
+    const [fillStyle, strokeStyle] = hollow
+      ? [theme.paper, color]
+      : [color, outlined ? theme.ink : theme.paper];
+    const lineWidth = Math.min(hollow ? 1.9 : 0.8, radius / 2.2);
     Object.assign(ctx, { fillStyle, strokeStyle, lineWidth, globalAlpha: opacity });
     ctx.fill();
     if (hollow || radius > 2.5) ctx.stroke();
@@ -48,8 +79,11 @@ export function swatch(look) {
   return canvas;
 }
 
-/** An opaque colour for a share from 0 (low) to 1 (high), grey in the middle. */
+/** An opaque colour for a share from 0 (low) to 1 (high), pale in the middle. */
 export function shade(share, low, high) {
-  const [end, strength] = [rgb(share < 0.5 ? low : high), Math.min(1, Math.abs(2 * share - 1) * 1.3)];
-  return `rgb(${end.map((channel) => Math.round(176 + (channel - 176) * strength))})`;
+  const [end, strength] = [
+    rgb(share < 0.5 ? low : high),
+    Math.min(1, Math.abs(2 * share - 1) * 1.3),
+  ];
+  return `rgb(${end.map((channel) => Math.round(232 + (channel - 232) * strength))})`;
 }

@@ -6,7 +6,7 @@ import { resample, traceContour } from "./contour.js";
 import { el } from "./dom.js";
 
 const MARGIN = { left: 54, top: 4, right: 10, bottom: 38 };
-const TINT = 128; // the strongest wash's opacity, of 255: points must stand out against it
+const TINT = 104; // the strongest wash's opacity, of 255: points must stand out against it
 export const PIXELS = 176; // the surface is worked out at this size, and the browser enlarges it
 
 /** The probability that a log-odds stands for. Surfaces travel as log-odds, which interpolate well. */
@@ -32,7 +32,13 @@ export class Plane {
     this.surface = el("canvas", { width: PIXELS, height: PIXELS });
     this.lines = el("canvas");
     this.points = el("canvas");
-    this.area = el("div.area", { "data-testid": "plane", role: "img" }, this.surface, this.lines, this.points);
+    this.area = el(
+      "div.area",
+      { "data-testid": "plane", role: "img" },
+      this.surface,
+      this.lines,
+      this.points,
+    );
     this.node = el("div.plane", {}, this.frame, this.area);
     this.image = new ImageData(PIXELS, PIXELS);
     this.pixels = new Uint32Array(this.image.data.buffer);
@@ -55,7 +61,12 @@ export class Plane {
     if (!this.axes || !width) return;
     const room = width - MARGIN.left - MARGIN.right;
     const side = (this.side = Math.floor(Math.min(room, height - MARGIN.top - MARGIN.bottom)));
-    const box = { left: MARGIN.left + ((room - side) >> 1), top: MARGIN.top, width: side, height: side };
+    const box = {
+      left: MARGIN.left + ((room - side) >> 1),
+      top: MARGIN.top,
+      width: side,
+      height: side,
+    };
     for (const [name, value] of Object.entries(box)) this.area.style[name] = `${value}px`;
     const [x, y] = this.axes.map((axis) => ({ ...axis, blank: !axis.title }));
     drawAxes(fresh(this.frame, width, height), box, x, y, false);

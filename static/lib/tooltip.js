@@ -11,19 +11,33 @@ export function explain(node, sentence) {
 export class Tooltip {
   /** @param {HTMLElement} root */
   constructor(root) {
-    this.node = el("div.tooltip", { "aria-hidden": "true", "data-testid": "tooltip", hidden: true });
+    this.node = el("div.tooltip", {
+      "aria-hidden": "true",
+      "data-testid": "tooltip",
+      hidden: true,
+    });
     root.append(this.node);
     const offer = (target, delay) => {
       const control = target.closest("label")?.control ?? target.closest("[aria-description]");
+      if (delay && control && control === this.pressed) return; // it has been found and used
+      this.pressed = null;
       if (!control?.hasAttribute("aria-description")) return;
       this.hide();
       this.timer = setTimeout(() => {
         const { left, bottom } = control.getBoundingClientRect();
-        if (control.isConnected) this.show(control.getAttribute("aria-description"), left - 14, bottom - 8);
+        if (control.isConnected)
+          this.show(control.getAttribute("aria-description"), left - 14, bottom - 8);
       }, delay);
     };
     root.addEventListener("pointerover", ({ target }) => offer(target, 450));
-    root.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && offer(target, 900));
+    root.addEventListener(
+      "focusin",
+      ({ target }) => target.matches(":focus-visible") && offer(target, 900),
+    );
+    root.addEventListener(
+      "pointerdown",
+      ({ target }) => (this.pressed = target.closest("[aria-description]")),
+    );
     // A finger cannot hover, so a tap on a control's label asks for its help.
     root.addEventListener("click", (event) => {
       if (event.pointerType !== "touch" || !event.target.matches(".field > label")) return;

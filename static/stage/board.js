@@ -24,17 +24,35 @@ export class Board {
     this.plane.area.addEventListener("pointerleave", () => (this.pointer = null));
 
     this.tools = TOOLS.map((name) => {
-      const button = el("button", { value: name, onclick: () => this.choose({ tool: name }) }, icon(name), words[`tools.${name}`]);
+      const button = el(
+        "button",
+        { value: name, onclick: () => this.choose({ tool: name }) },
+        icon(name),
+        words[`tools.${name}`],
+      );
       return explain(button, words[`tools.${name}_help`]);
     });
     [this.undo, this.clear] = [command(stage, "undo", true), command(stage, "clear")];
-    const intoCv = checkbox(words.into_cv, choices.cv, (cv) => this.choose({ cv }), words.into_cv_help);
+    const intoCv = checkbox(
+      words.into_cv,
+      choices.cv,
+      (cv) => this.choose({ cv }),
+      words.into_cv_help,
+    );
     const history = el("div.row.push", {}, this.undo, this.clear);
     this.editing = el("div.row.wrap", {}, el("div.joined", {}, ...this.tools), intoCv, history);
     this.classes = el("div.row.classes");
-    this.legend = el("div.row.wrap.legend");
+    this.legend = el("div.legend");
     this.notes = el("p.soft.notes");
-    this.node = el("section.card.board", {}, this.editing, this.classes, this.plane.node, this.legend, this.notes);
+    this.node = el(
+      "section.card.board",
+      {},
+      this.editing,
+      this.classes,
+      this.plane.node,
+      this.legend,
+      this.notes,
+    );
   }
 
   choose(changes) {
@@ -48,13 +66,17 @@ export class Board {
   showChoices() {
     const { choices } = this.stage;
     this.plane.area.dataset.tool = choices.tool;
-    for (const button of this.tools) button.setAttribute("aria-pressed", button.value === choices.tool);
-    this.classes.querySelectorAll("button").forEach((button, label) => button.setAttribute("aria-pressed", label === choices.label));
+    for (const button of this.tools)
+      button.setAttribute("aria-pressed", button.value === choices.tool);
+    this.classes
+      .querySelectorAll("button")
+      .forEach((button, label) => button.setAttribute("aria-pressed", label === choices.label));
   }
 
   rebuild(restyled) {
     const { scene, words, choices, link } = this.stage;
-    if (scene.preset === "two-lines" && this.preset !== scene.preset) link.look({ lines: (choices.lines = true) });
+    if (scene.preset === "two-lines" && this.preset !== scene.preset)
+      link.look({ lines: (choices.lines = true) });
     this.preset = scene.preset;
     if (choices.label >= scene.classes.length) choices.label = 1;
     const key = JSON.stringify([scene.axes, scene.classes, scene.target, scene.preset]);
@@ -62,11 +84,18 @@ export class Board {
       this.key = key;
       this.drawn = null;
       this.plane.setAxes(scene.axes);
-      this.plane.area.setAttribute("aria-label", fill(words.plane, { x: scene.axes[0].name, y: scene.axes[1].name }));
-      this.classes.replaceChildren(...(scene.task === "regression" ? this.valuePicker() : this.classPicker()));
+      this.plane.area.setAttribute(
+        "aria-label",
+        fill(words.plane, { x: scene.axes[0].name, y: scene.axes[1].name }),
+      );
+      this.classes.replaceChildren(
+        ...(scene.task === "regression" ? this.valuePicker() : this.classPicker()),
+      );
       this.buildLegend();
     }
-    this.counts.forEach((node, split) => setText(node, `${words[`splits.${split}`]} ${count(scene.counts[split])}`));
+    this.counts.forEach((node, split) =>
+      setText(node, `${words[`splits.${split}`]} ${count(scene.counts[split])}`),
+    );
     setText(this.notes, scene.notes.join(" "));
     this.editing.hidden = scene.locked.includes("points");
     this.undo.disabled = !scene.canUndo;
@@ -79,14 +108,26 @@ export class Board {
     const title = el("span.soft.name", {}, scene.target.name);
     if (scene.classes.length > MOST_BUTTONS) {
       const options = optionsOf(scene.classes.map(({ name }, label) => [label, name]));
-      const menu = el("select", { "aria-label": scene.target.name, onchange: () => this.choose({ label: +menu.value }) }, ...options);
+      const menu = el(
+        "select",
+        { "aria-label": scene.target.name, onchange: () => this.choose({ label: +menu.value }) },
+        ...options,
+      );
       menu.value = choices.label;
-      const key = scene.classes.slice(0, 10).map((look) => el("span.check", {}, swatch(look), look.name));
+      const key = scene.classes
+        .slice(0, 10)
+        .map((look) => el("span.check", {}, swatch(look), look.name));
       return [title, explain(menu, words.class_help), ...key];
     }
     const buttons = scene.classes.map((look, label) => {
-      const props = { onclick: () => this.choose({ label }), "aria-label": `${scene.target.name} ${look.name}` };
-      return explain(el("button", props, swatch(look), el("span.name", {}, look.name)), words.class_help);
+      const props = {
+        onclick: () => this.choose({ label }),
+        "aria-label": `${scene.target.name} ${look.name}`,
+      };
+      return explain(
+        el("button", props, swatch(look), el("span.name", {}, look.name)),
+        words.class_help,
+      );
     });
     return [title, ...buttons, ...(scene.task === "binary" ? [this.scale("p = 0", "1")] : [])];
   }
@@ -96,10 +137,22 @@ export class Board {
     if (scene.showsTarget) return [];
     const { levels } = catalog.limits;
     const value = el("span.figure", {}, reading(scene.target, choices.level / levels));
-    const oninput = () => setText(value, reading(scene.target, (choices.level = +slider.value) / levels));
-    const slider = el("input", { type: "range", max: levels, value: choices.level, "aria-label": scene.target.name, oninput });
+    const oninput = () =>
+      setText(value, reading(scene.target, (choices.level = +slider.value) / levels));
+    const slider = el("input", {
+      type: "range",
+      max: levels,
+      value: choices.level,
+      "aria-label": scene.target.name,
+      oninput,
+    });
     const scale = this.scale(reading(scene.target, 0), reading(scene.target, 1));
-    return [el("span.soft.name", {}, scene.target.name), explain(slider, words.value_help), value, scale];
+    return [
+      el("span.soft.name", {}, scene.target.name),
+      explain(slider, words.value_help),
+      value,
+      scale,
+    ];
   }
 
   /** The key to the surface's colours. */
@@ -114,23 +167,43 @@ export class Board {
     const { scene, words, choices, catalog } = this.stage;
     this.counts = choices.splits.map(() => el("span"));
     const splits = this.counts.map((label, split) => {
-      const color = scene.showsTarget ? this.look(0, split).color : catalog.colors.muted;
-      const sample = swatch({ shape: "circle", color, hollow: split === 1, opacity: split === 2 ? 0.4 : 1 });
+      const look = this.look(catalog.limits.levels / 2, split);
+      const neutral = scene.task !== "regression" && {
+        shape: "circle",
+        color: catalog.colors.muted,
+      };
+      const sample = swatch({ ...look, ...neutral });
       const toggle = (on) => this.choose({ splits: choices.splits.with(split, on) });
       return checkbox(label, choices.splits[split], toggle, words[`show.${split}_help`], sample);
     });
-    const views = (scene.task === "regression" ? ["lines"] : ["hard", "errors", "lines"]).map((name) => {
-      return checkbox(words[`show.${name}`], choices[name], (on) => this.choose({ [name]: on }), words[`show.${name}_help`]);
-    });
-    this.legend.replaceChildren(...splits, ...views);
+    const views = (scene.task === "regression" ? ["lines"] : ["hard", "errors", "lines"]).map(
+      (name) => {
+        return checkbox(
+          words[`show.${name}`],
+          choices[name],
+          (on) => this.choose({ [name]: on }),
+          words[`show.${name}_help`],
+        );
+      },
+    );
+    this.legend.replaceChildren(el("div.row", {}, ...splits), el("div.row", {}, ...views));
   }
 
-  /** @returns {{shape: string, color: string}} */
+  /** How a point looks, but for its size. Where colour is a value, shape tells cv from train. */
   look(label, split) {
     const { scene, catalog } = this.stage;
     const { colors, limits } = catalog;
-    if (scene.showsTarget) return { shape: "circle", color: [colors.train, colors.cv, colors.muted][split] };
-    return scene.classes[label] ?? { shape: "circle", color: shade(label / limits.levels, colors.negative, colors.positive) };
+    const [hollow, opacity] = [split === 1, split === 2 ? 0.4 : 1];
+    if (scene.task !== "regression") return { ...scene.classes[label], hollow, opacity };
+    if (scene.showsTarget)
+      return {
+        shape: "circle",
+        color: [colors.train, colors.cv, colors.muted][split],
+        hollow,
+        opacity,
+      };
+    const color = shade(label / limits.levels, colors.negative, colors.positive);
+    return { shape: split === 1 ? "diamond" : "circle", color, outlined: true, opacity };
   }
 
   /** Draw points. In a crowd they shrink and fade, except for a rare class, which goes on top. */
@@ -138,13 +211,17 @@ export class Board {
     const { side } = this.plane;
     const { choices, scene } = this.stage;
     const visible = points.filter(({ split }) => choices.splits[split]);
-    const groups = [...Map.groupBy(visible, ({ label }) => label).values()].sort((a, b) => b.length - a.length);
+    const groups = [...Map.groupBy(visible, ({ label }) => label).values()].sort(
+      (a, b) => b.length - a.length,
+    );
     for (const group of groups) {
-      const size = scene.task === "regression" || group.length > crowd / 8 ? crowd : Math.min(crowd, 900);
-      const radius = Math.round(2 * Math.max(1.6, Math.min(9, (side / 34) * Math.max(size, 1) ** -0.21))) / 2;
+      const size =
+        scene.task === "regression" || group.length > crowd / 8 ? crowd : Math.min(crowd, 900);
+      const radius =
+        Math.round(2 * Math.max(1.6, Math.min(9, (side / 30) * Math.max(size, 1) ** -0.21))) / 2;
       const stamps = [0, 1, 2].map((split) => {
-        const opacity = (size > 3000 ? 0.55 : 1) * (split === 2 ? 0.4 : 1);
-        return marker({ ...this.look(group[0].label, split), radius: size > 3000 ? Math.min(radius, 2) : radius, hollow: split === 1, opacity });
+        const look = this.look(group[0].label, split);
+        return marker({ ...look, radius, opacity: look.opacity * (size > 3000 ? 0.6 : 1) });
       });
       for (const { u, v, split } of group) stamps[split](ctx, u * side, (1 - v) * side);
       for (const point of group) point.radius = radius;
@@ -190,12 +267,17 @@ export class Board {
     if (choices.lines && frame.lines) {
       const size = catalog.limits.tile ** 2;
       for (let at = 0; at < frame.lines.length; at += size) {
-        plane.contour(ctx, frame.lines.subarray(at, at + size), 0, { color: catalog.colors.series[7], width: 2.5 });
+        plane.contour(ctx, frame.lines.subarray(at, at + size), 0, {
+          color: catalog.colors.series[7],
+          width: 2.5,
+        });
       }
     }
     this.surface.paint(ctx);
-    if (choices.errors && frame.wrong && scene.task !== "regression") this.ringErrors(ctx, frame.wrong);
-    if (this.pointer && !this.stage.tooltip.node.hidden && frame.time - this.readAt > 0.1) this.showReading(this.pointer);
+    if (choices.errors && frame.wrong && scene.task !== "regression")
+      this.ringErrors(ctx, frame.wrong);
+    if (this.pointer && !this.stage.tooltip.node.hidden && frame.time - this.readAt > 0.1)
+      this.showReading(this.pointer);
   }
 
   ringErrors(ctx, wrong) {
@@ -205,7 +287,16 @@ export class Board {
     for (const points of [sketch.rows, sketch.placed]) {
       for (const { u, v, index, split, radius } of points) {
         if (!choices.splits[split] || !((wrong[index >> 3] >> (index & 7)) & 1)) continue;
-        if (!rings.has(radius)) rings.set(radius, marker({ shape: "circle", color: catalog.colors.error, radius: radius * 1.4 + 3, hollow: true }));
+        if (!rings.has(radius))
+          rings.set(
+            radius,
+            marker({
+              shape: "circle",
+              color: catalog.colors.error,
+              radius: radius * 1.4 + 3,
+              hollow: true,
+            }),
+          );
         rings.get(radius)(ctx, u * side, (1 - v) * side);
       }
     }
@@ -218,9 +309,13 @@ export class Board {
     const place = this.plane.placeOf(event);
     const [point] = sketch.near(...place, 6 / this.plane.side);
     const at = point ? [point.u, point.v] : place;
-    const lines = scene.axes.flatMap((axis, i) => (axis.name ? `${axis.name} = ${reading(axis, at[i])}` : []));
+    const lines = scene.axes.flatMap((axis, i) =>
+      axis.name ? `${axis.name} = ${reading(axis, at[i])}` : [],
+    );
     if (point && !scene.showsTarget) {
-      const answer = scene.classes[point.label]?.name ?? reading(scene.target, point.label / catalog.limits.levels);
+      const answer =
+        scene.classes[point.label]?.name ??
+        reading(scene.target, point.label / catalog.limits.levels);
       lines.push(`${scene.target.name}: ${answer} (${words[`splits.${point.split}`]})`);
     }
     if (!scene.empty) lines.push(...this.surface.read(...at));

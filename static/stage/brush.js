@@ -15,7 +15,10 @@ export function listenToPointer(stage, plane) {
 
   const fresh = ([u, v], nextClass = false) => {
     const { choices, scene } = stage;
-    const label = scene.task === "regression" ? choices.level : (choices.label + nextClass) % scene.classes.length;
+    const label =
+      scene.task === "regression"
+        ? choices.level
+        : (choices.label + nextClass) % scene.classes.length;
     return { u, v, label, split: +choices.cv };
   };
   const edit = (added, removed) => stage.sketch.edit(added, removed, gesture.edits++ > 0);
@@ -35,9 +38,13 @@ export function listenToPointer(stage, plane) {
     gesture = { place: plane.placeOf(event), edits: 0, pointer: event.pointerId };
     const { tool } = stage.choices;
     // A finger may be starting to scroll the page, so its point waits until it lifts.
-    if (tool === "add" && event.pointerType !== "touch") edit([fresh(gesture.place, event.button === 2)]);
+    if (tool === "add" && event.pointerType !== "touch")
+      edit([fresh(gesture.place, event.button === 2)]);
     if (tool === "erase") erase();
-    if (tool === "move") gesture.point = stage.sketch.near(...gesture.place, GRAB / plane.side).find((p) => stage.sketch.canMove(p));
+    if (tool === "move")
+      gesture.point = stage.sketch
+        .near(...gesture.place, GRAB / plane.side)
+        .find((p) => stage.sketch.canMove(p));
     if (tool === "spray") {
       spray();
       gesture.timer = setInterval(spray, SPRAY.every);
@@ -55,7 +62,8 @@ export function listenToPointer(stage, plane) {
   });
   area.onpointerup = area.onpointercancel = (event) => {
     if (gesture?.pointer !== event.pointerId) return;
-    if (event.type === "pointerup" && stage.choices.tool === "add" && !gesture.edits) edit([fresh(gesture.place)]);
+    if (event.type === "pointerup" && stage.choices.tool === "add" && !gesture.edits)
+      edit([fresh(gesture.place)]);
     clearInterval(gesture.timer);
     gesture = null;
   };

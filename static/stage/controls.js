@@ -17,7 +17,9 @@ const ICONS = {
 };
 
 export function icon(name) {
-  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  const [svg, path] = ["svg", "path"].map((tag) =>
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("aria-hidden", "true");
   svg.classList.add(`icon-${name}`);
@@ -67,7 +69,10 @@ export class SettingControl {
   constructor(stage, name) {
     const { label, help, options, empty } = (this.spec = stage.catalog.controls[name]);
     Object.assign(this, { stage, name });
-    const onchange = () => change(stage, { [name]: this.input.value.trim() || empty || "" });
+    const onchange = () => {
+      this.shown = this.input.value;
+      change(stage, { [name]: this.shown.trim() || empty || "" });
+    };
     this.input = options.length
       ? el("select", { onchange }, ...this.menu())
       : el("input", { type: "text", onchange, spellcheck: "false", autocomplete: "off" });
@@ -80,7 +85,9 @@ export class SettingControl {
     const options = optionsOf(this.spec.options);
     if (this.name !== "dataset") return options;
     const shelves = Map.groupBy(options, ({ value }) => this.stage.catalog.shelves[value]);
-    return [...shelves].flatMap(([label, items]) => (label ? el("optgroup", { label }, ...items) : items));
+    return [...shelves].flatMap(([label, items]) =>
+      label ? el("optgroup", { label }, ...items) : items,
+    );
   }
 
   show() {
@@ -98,10 +105,13 @@ export class SettingControl {
     // A link may hold a value that the menu lacks.
     this.extra?.remove();
     if (!spec.options.some(([word]) => word === value)) {
-      input.append((this.extra = el("option", { value }, name === "activation" ? words.mixed : value)));
+      input.append(
+        (this.extra = el("option", { value }, name === "activation" ? words.mixed : value)),
+      );
     }
     input.value = value;
     if (name === "dataset") input.querySelector('[value="upload"]').hidden = !scene.uploaded;
-    if (name === "activation") explain(input, `${spec.help}\n${catalog.formulas[value] ?? ""}`.trim());
+    if (name === "activation")
+      explain(input, `${spec.help}\n${catalog.formulas[value] ?? ""}`.trim());
   }
 }

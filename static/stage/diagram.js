@@ -11,7 +11,7 @@ import { gridsOf } from "./surface.js";
 
 const HEAD = 34; // pixels above the tiles, for a layer's buttons
 const FOOT = 44;
-const NARROWEST = 74; // per layer; below this the diagram scrolls sideways
+const NARROWEST = 68; // per layer; below this the diagram scrolls sideways
 
 export class Diagram {
   /**
@@ -35,7 +35,8 @@ export class Diagram {
 
     this.parameters = el("span.soft", { "data-testid": "parameters" });
     this.layerCount = el("span.figure");
-    const resize = (by) => () => this.reshape((units) => (by > 0 ? [...units, units.at(-1) ?? 4] : units.slice(0, -1)));
+    const resize = (by) => () =>
+      this.reshape((units) => (by > 0 ? [...units, units.at(-1) ?? 4] : units.slice(0, -1)));
     this.fewer = el("button", { "aria-label": words.remove_layer, onclick: resize(-1) }, "−");
     this.more = el("button", { "aria-label": words.add_layer, onclick: resize(1) }, "+");
     const stepper = el("div.stepper", {}, this.fewer, this.layerCount, this.more);
@@ -46,7 +47,9 @@ export class Diagram {
   /** The hidden layers' sizes, counting clicks that Python has not yet answered. */
   get hidden() {
     const { link, scene } = this.stage;
-    const word = link.pending.findLast((event) => event.values?.hidden)?.values.hidden ?? scene.settings.hidden;
+    const word =
+      link.pending.findLast((event) => event.values?.hidden)?.values.hidden ??
+      scene.settings.hidden;
     return word.split(",").map(Number).filter(Boolean);
   }
 
@@ -65,29 +68,49 @@ export class Diagram {
     this.fewer.disabled = !this.hidden.length;
     this.more.disabled = this.hidden.length >= catalog.limits.layers;
 
-    const key = JSON.stringify([layers, inputs.map(({ name, row }) => [name, row]), scene.locked, scene.outputs, scene.axes]);
+    const key = JSON.stringify([
+      layers,
+      inputs.map(({ name, row }) => [name, row]),
+      scene.locked,
+      scene.outputs,
+      scene.axes,
+    ]);
     if (!this.size.width || (key === this.key && !forced)) return;
     this.key = key;
     const focused = this.node.getRootNode().activeElement?.getAttribute("aria-label");
     this.layOut();
     this.spotlight(null);
-    if (focused) [...this.sheet.querySelectorAll("[aria-label]")].find((node) => node.getAttribute("aria-label") === focused)?.focus();
+    if (focused)
+      [...this.sheet.querySelectorAll("[aria-label]")]
+        .find((node) => node.getAttribute("aria-label") === focused)
+        ?.focus();
   }
 
   layOut() {
     const { scene, words } = this.stage;
     const { layers, inputs, most } = scene.diagram;
-    const longest = (names) => Math.max(0, ...names.map((name) => name.length + (name.match(/[\u3000-\u9fff]/g)?.length ?? 0)));
+    const longest = (names) =>
+      Math.max(
+        0,
+        ...names.map((name) => name.length + (name.match(/[\u3000-\u9fff]/g)?.length ?? 0)),
+      );
     const room = (names) => Math.min(this.size.width > 500 ? 124 : 64, 10 + 7 * longest(names));
     const height = this.size.height - 2;
     const tallest = Math.max(inputs.length, ...layers.map(({ units }) => Math.min(units, most)));
     const pitch = Math.min(58, (height - HEAD - FOOT) / tallest);
     const tile = (this.tile = Math.floor(pitch - Math.max(3, pitch / 8)));
-    const [left, right] = [room(inputs.map(({ name }) => name)), Math.max(16, room(scene.outputs.length > 1 ? scene.outputs : []))];
-    const width = (this.width = Math.max(this.size.width, left + right + tile + NARROWEST * layers.length));
+    const [left, right] = [
+      room(inputs.map(({ name }) => name)),
+      Math.max(12, room(scene.outputs.length > 1 ? scene.outputs : [])),
+    ];
+    const width = (this.width = Math.max(
+      this.size.width,
+      left + right + tile + NARROWEST * layers.length,
+    ));
     this.height = height;
     Object.assign(this.sheet.style, { width: `${width}px`, height: `${height}px` });
     this.sheet.style.setProperty("--tile", `${tile}px`);
+    this.sheet.style.setProperty("--between", `${(width - left - right - tile) / layers.length}px`);
     this.sheet.style.setProperty("--before", `${left - 6}px`);
     this.sheet.style.setProperty("--after", `${right - 6}px`);
     this.sheet.replaceChildren(this.canvas);
@@ -107,8 +130,13 @@ export class Diagram {
         const node = put(layer ? this.unitTile(c - 1, j) : this.inputTile(inputs[j]), x, y);
         return { x, y: y + tile / 2, ctx: node.querySelector("canvas").getContext("2d") };
       });
-      const rest = total > shown && el("span.soft", {}, fill(words.more, { count: count(total - shown) }));
-      put(el("div.over.under", {}, rest, layer && this.footing(c - 1)), x + tile / 2, height - FOOT - 2);
+      const rest =
+        total > shown && el("span.soft", {}, fill(words.more, { count: count(total - shown) }));
+      put(
+        el("div.over.under", {}, rest, layer && this.footing(c - 1)),
+        x + tile / 2,
+        height - FOOT - 2,
+      );
       return tiles;
     });
     inputs.forEach(({ picture }, j) => this.fillTile(this.columns[0][j], picture));
@@ -126,7 +154,14 @@ export class Diagram {
       this.columns[index].forEach((from, i) => {
         const row = index ? i : inputs[i].row;
         if (row === null) return;
-        targets.forEach((to, j) => this.links.push({ from, to, place: start + row * targets.length + j, at: [index, row, j] }));
+        targets.forEach((to, j) =>
+          this.links.push({
+            from,
+            to,
+            place: start + row * targets.length + j,
+            at: [index, row, j],
+          }),
+        );
       });
       this.biases[index] = start + rows * targets.length;
       start += (rows + 1) * targets.length;
@@ -142,16 +177,29 @@ export class Diagram {
     const { scene, words, catalog } = this.stage;
     const { layers } = scene.diagram;
     const layer = layers[index];
-    if (!layer || index === layers.length - 1) return el("span.soft", {}, layer ? words.output : words.inputs);
-    if (layer.kind !== "dense") return el("span.soft", {}, fill(words[layer.kind], { count: layer.filters }));
+    if (!layer || index === layers.length - 1)
+      return el("span.soft", {}, layer ? words.output : words.inputs);
+    if (layer.kind !== "dense")
+      return el("span.soft", {}, fill(words[layer.kind], { count: layer.filters }));
     const size = el("span.figure", {}, `${layer.units}`);
     if (scene.locked.includes("hidden")) return size;
     const place = this.densePlace(index);
     const button = (name, by, disabled) => {
-      const onclick = () => this.reshape((units) => units.map((n, i) => (i === place ? n + by : n)).filter(Boolean));
-      return el("button", { "aria-label": fill(words[name], { layer: index + 1 }), onclick, disabled }, by > 0 ? "+" : "−");
+      const onclick = () =>
+        this.reshape((units) => units.map((n, i) => (i === place ? n + by : n)).filter(Boolean));
+      return el(
+        "button",
+        { "aria-label": fill(words[name], { layer: index + 1 }), onclick, disabled },
+        by > 0 ? "+" : "−",
+      );
     };
-    return el("div.stepper", {}, button("remove_unit", -1), size, button("add_unit", 1, layer.units >= catalog.limits.units));
+    return el(
+      "div.stepper",
+      {},
+      button("remove_unit", -1),
+      size,
+      button("add_unit", 1, layer.units >= catalog.limits.units),
+    );
   }
 
   footing(index) {
@@ -160,11 +208,18 @@ export class Diagram {
     if (index === layers.length - 1) return el("span.soft.head", {}, words[`heads.${head}`]);
     if (layers[index].kind !== "dense") return null;
     const onchange = () => {
-      const names = layers.slice(0, -1).filter(({ kind }) => kind === "dense").map(({ activation }) => activation);
+      const names = layers
+        .slice(0, -1)
+        .filter(({ kind }) => kind === "dense")
+        .map(({ activation }) => activation);
       names[this.densePlace(index)] = menu.value;
       change(this.stage, { activation: new Set(names).size > 1 ? names.join() : names[0] });
     };
-    const props = { "aria-label": fill(words.layer_activation, { layer: index + 1 }), onchange, disabled: scene.locked.includes("activation") };
+    const props = {
+      "aria-label": fill(words.layer_activation, { layer: index + 1 }),
+      onchange,
+      disabled: scene.locked.includes("activation"),
+    };
     const menu = el("select", props, ...optionsOf(catalog.controls.activation.options));
     menu.value = layers[index].activation;
     return explain(menu, catalog.formulas[menu.value] ?? "");
@@ -176,7 +231,12 @@ export class Diagram {
     const leave = () => this.spotlight(null);
     const onfocus = (event) => event.target.matches(":focus-visible") && enter(event);
     const picture = el("canvas", { width: side, height: side });
-    return el("button.tile", { onpointerenter: enter, onpointerleave: leave, onfocus, onblur: leave, ...props }, picture, name);
+    return el(
+      "button.tile",
+      { onpointerenter: enter, onpointerleave: leave, onfocus, onblur: leave, ...props },
+      picture,
+      name,
+    );
   }
 
   inputTile(input) {
@@ -184,8 +244,14 @@ export class Diagram {
     const on = input.row !== null;
     const props = { "aria-label": input.name };
     const switchable = scene.diagram.switchable && !scene.locked.includes("features");
-    if (switchable) Object.assign(props, { "aria-pressed": `${on}`, onclick: () => switchInput(this.stage, input.word, !on) });
-    const tile = this.tileWith(props, el("span.before", {}, input.name), { picture: () => input.picture });
+    if (switchable)
+      Object.assign(props, {
+        "aria-pressed": `${on}`,
+        onclick: () => switchInput(this.stage, input.word, !on),
+      });
+    const tile = this.tileWith(props, el("span.before", {}, input.name), {
+      picture: () => input.picture,
+    });
     tile.classList.toggle("off", !on);
     return explain(tile, switchable ? `${input.name}: ${words.input_help}` : input.name);
   }
@@ -196,16 +262,30 @@ export class Diagram {
     const name = fill(words.unit, { layer: layer + 1, unit: unit + 1 });
     const onpointermove = ({ clientX, clientY }) => {
       const bias = this.stage.frame.weights[this.biases[layer] + unit];
-      tooltip.show(bias === undefined ? name : `${name}\n${fill(words.unit_tip, { bias: figure(bias) })}`, clientX, clientY);
+      tooltip.show(
+        bias === undefined ? name : `${name}\n${fill(words.unit_tip, { bias: figure(bias) })}`,
+        clientX,
+        clientY,
+      );
     };
-    const props = { "aria-label": name, onclick: () => this.edit(layer, null, unit), onpointermove };
+    const props = {
+      "aria-label": name,
+      onclick: () => this.edit(layer, null, unit),
+      onpointermove,
+    };
     const label = output && scene.outputs.length > 1 && el("span.after", {}, scene.outputs[unit]);
-    return this.tileWith(props, label, output ? null : { layer, unit, picture: () => this.picture(layer, unit) });
+    return this.tileWith(
+      props,
+      label,
+      output ? null : { layer, unit, picture: () => this.picture(layer, unit) },
+    );
   }
 
   picture(layer, unit) {
     const size = this.stage.catalog.limits.tile ** 2;
-    const before = this.columns.slice(1, layer + 1).reduce((total, tiles) => total + tiles.length, unit);
+    const before = this.columns
+      .slice(1, layer + 1)
+      .reduce((total, tiles) => total + tiles.length, unit);
     return this.stage.frame.tiles.subarray(before * size, (before + 1) * size);
   }
 
@@ -227,10 +307,20 @@ export class Diagram {
   paint() {
     const { frame, scene, answer } = this.stage;
     if (this.node.hidden || !this.columns.length) return;
-    this.columns.slice(1, -1).forEach((tiles, layer) => tiles.forEach((tile, j) => this.fillTile(tile, this.picture(layer, j))));
-    const share = { regression: (value) => value, multiclass: Math.exp }[scene.task] ?? ((value) => 2 * probability(value) - 1);
+    this.columns
+      .slice(1, -1)
+      .forEach((tiles, layer) =>
+        tiles.forEach((tile, j) => this.fillTile(tile, this.picture(layer, j))),
+      );
+    const share =
+      { regression: (value) => value, multiclass: Math.exp }[scene.task] ??
+      ((value) => 2 * probability(value) - 1);
     const grids = gridsOf(frame, scene);
-    this.columns.at(-1).forEach((tile, j) => this.fillTile(tile, grids[j], (value) => 127 * share(value * frame.scale)));
+    this.columns
+      .at(-1)
+      .forEach((tile, j) =>
+        this.fillTile(tile, grids[j], (value) => 127 * share(value * frame.scale)),
+      );
     // Lines cost the most to draw and change the least, so they take turns with the curves.
     if (!answer.moving || (this.turn = (this.turn + 1 || 0) % 3) === 0) this.drawLinks();
   }
@@ -246,10 +336,21 @@ export class Diagram {
       const [x0, x1] = [link.from.x + this.tile, link.to.x];
       const color = weight > 0 ? catalog.colors.positive : catalog.colors.negative;
       const lit = link === this.pointed;
-      Object.assign(ctx, { strokeStyle: lit ? theme.ink : color, lineWidth: 0.6 + 3.6 * size, globalAlpha: lit ? 1 : 0.28 + 0.55 * size });
+      Object.assign(ctx, {
+        strokeStyle: lit ? theme.ink : color,
+        lineWidth: 0.6 + 3.6 * size,
+        globalAlpha: lit ? 1 : 0.28 + 0.55 * size,
+      });
       ctx.beginPath();
       ctx.moveTo(x0, link.from.y);
-      ctx.bezierCurveTo((2 * x0 + x1) / 3, link.from.y, (x0 + 2 * x1) / 3, link.to.y, x1, link.to.y);
+      ctx.bezierCurveTo(
+        (2 * x0 + x1) / 3,
+        link.from.y,
+        (x0 + 2 * x1) / 3,
+        link.to.y,
+        x1,
+        link.to.y,
+      );
       ctx.stroke();
     }
   }
@@ -260,10 +361,17 @@ export class Diagram {
     let [nearest, reach] = [null, 6];
     for (const link of this.links) {
       const t = (event.offsetX - link.from.x - this.tile) / (link.to.x - link.from.x - this.tile);
-      const miss = Math.abs(link.from.y + (link.to.y - link.from.y) * t * t * (3 - 2 * t) - event.offsetY);
+      const miss = Math.abs(
+        link.from.y + (link.to.y - link.from.y) * t * t * (3 - 2 * t) - event.offsetY,
+      );
       if (t > 0 && t < 1 && miss < reach) [nearest, reach] = [link, miss];
     }
-    if (nearest) tooltip.show(fill(words.weight_tip, { weight: figure(frame.weights[nearest.place]) }), event.clientX, event.clientY);
+    if (nearest)
+      tooltip.show(
+        fill(words.weight_tip, { weight: figure(frame.weights[nearest.place]) }),
+        event.clientX,
+        event.clientY,
+      );
     else tooltip.hide();
     this.light(nearest);
     return nearest;

@@ -4,20 +4,23 @@ import { fresh } from "../lib/canvas.js";
 import { el } from "../lib/dom.js";
 import { shade } from "../lib/markers.js";
 import { explain } from "../lib/tooltip.js";
-import { change } from "./controls.js";
+import { change, icon } from "./controls.js";
 
 const SIZE = 48;
 
 function thumbnail({ places, labels, shaded }, { colors, limits }) {
   const canvas = el("canvas");
   const ctx = fresh(canvas, SIZE, SIZE);
-  labels.forEach((label, i) => {
+  if (!labels.length) return icon("add");
+  for (const [i, label] of [...labels.entries()].sort(([, a], [, b]) => a - b)) {
     const [x, y] = [places[2 * i], 255 - places[2 * i + 1]].map((at) => (at / 255) * SIZE);
-    ctx.fillStyle = shaded ? shade(label / limits.levels, colors.negative, colors.positive) : colors.series[label];
+    ctx.fillStyle = shaded
+      ? shade(label / limits.levels, colors.negative, colors.positive)
+      : colors.series[label];
     ctx.beginPath();
-    ctx.arc(x, y, shaded ? 2.2 : 1.3, 0, 2 * Math.PI);
+    ctx.arc(x, y, shaded ? 2.6 : 1.3, 0, 2 * Math.PI);
     ctx.fill();
-  });
+  }
   return canvas;
 }
 
@@ -36,6 +39,7 @@ export class Gallery {
   showSettings() {
     const { settings, locked } = this.stage.scene;
     this.node.hidden = locked.includes("dataset");
-    for (const button of this.buttons) button.setAttribute("aria-pressed", button.value === settings.dataset);
+    for (const button of this.buttons)
+      button.setAttribute("aria-pressed", button.value === settings.dataset);
   }
 }

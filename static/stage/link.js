@@ -64,7 +64,8 @@ export class Link {
     this.connection(true);
     this.waitingSince = 0;
     for (const [name, { version }] of Object.entries(answer.parts)) this.have[name] = version;
-    if (answer.page === this.page) this.pending = this.pending.filter(({ n }) => n > answer.acknowledged);
+    if (answer.page === this.page)
+      this.pending = this.pending.filter(({ n }) => n > answer.acknowledged);
   }
 
   /** Decide when to ask next. `busy` says that the server has more to come. */
@@ -73,7 +74,8 @@ export class Link {
     clearTimeout(this.timer);
     const waited = performance.now() - this.askedAt;
     const first = answer.page !== this.page;
-    if (!first && answer.n !== this.answered) this.lag += 0.25 * (Math.min(waited / 1000, 3) - this.lag);
+    if (!first && answer.n !== this.answered)
+      this.lag += 0.25 * (Math.min(waited / 1000, 3) - this.lag);
     Object.assign(this, { urgent: false, answered: answer.n });
     if (this.due || this.pending.length || first) this.ask(!first);
     else if (busy) this.timer = setTimeout(() => this.ask(), 1000 * answer.wait - waited);

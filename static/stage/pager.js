@@ -7,7 +7,14 @@ export class Pager {
   constructor(words, what, turn) {
     Object.assign(this, { words, what, label: el("span.soft") });
     const button = (name, by, sign) => {
-      return el("button", { "aria-label": `${what}: ${words[name]}`, onclick: () => turn(this.first + by * this.size) }, sign);
+      return el(
+        "button",
+        {
+          "aria-label": `${what}: ${words[name]}`,
+          onclick: () => turn(this.first + by * this.size),
+        },
+        sign,
+      );
     };
     [this.back, this.on] = [button("previous", -1, "‹"), button("next", 1, "›")];
     this.node = el("div.stepper", {}, this.back, this.label, this.on);
@@ -15,7 +22,12 @@ export class Pager {
 
   show(first, size, total) {
     Object.assign(this, { first, size });
-    const range = { what: this.what, first: count(first + 1), last: count(Math.min(first + size, total)), count: count(total) };
+    const range = {
+      what: this.what,
+      first: count(first + 1),
+      last: count(Math.min(first + size, total)),
+      count: count(total),
+    };
     setText(this.label, fill(this.words.range, range));
     this.node.hidden = total <= size;
     this.back.disabled = first === 0;

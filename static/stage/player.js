@@ -14,7 +14,8 @@ export class Player {
     if (!frames.length) return;
     // Just enough delay that a batch arrives before its first frame is due. It shrinks slowly.
     const needed = performance.now() / 1000 - frames[0].time + 0.02;
-    this.delay = needed > (this.delay ?? -Infinity) ? needed : this.delay + 0.08 * (needed - this.delay);
+    this.delay =
+      needed > (this.delay ?? -Infinity) ? needed : this.delay + 0.08 * (needed - this.delay);
     this.queue.push(...frames);
     this.queue.splice(0, this.queue.length - 120); // nothing is painted while the tab is hidden
     this.request ||= requestAnimationFrame(() => this.tick());

@@ -38,13 +38,26 @@ export class PointSet {
       for (const id of event.erase) erased.add(id);
     }
     const { grid } = catalog.limits;
-    this.placed = placed.map(([u, v, label, cv, index = -1]) => ({ u: u / grid, v: v / grid, label, split: +cv, index }));
+    this.placed = placed.map(([u, v, label, cv, index = -1]) => ({
+      u: u / grid,
+      v: v / grid,
+      label,
+      split: +cv,
+      index,
+    }));
 
     // The rows keep their array while they are the same, so that their picture can be reused.
     const key = [...erased].sort().join();
     if (points !== this.source || key !== this.erasedKey) {
       const { ids, places, labels, splits } = points;
-      const row = (id, index) => ({ u: places[2 * index], v: places[2 * index + 1], label: labels[index], split: splits[index], index, id });
+      const row = (id, index) => ({
+        u: places[2 * index],
+        v: places[2 * index + 1],
+        label: labels[index],
+        split: splits[index],
+        index,
+        id,
+      });
       this.rows = Array.from(ids, row).filter(({ id }) => !erased.has(id));
       Object.assign(this, { source: points, erasedKey: key });
     }
@@ -55,13 +68,18 @@ export class PointSet {
   near(u, v, reach) {
     const { splits } = this.stage.choices;
     const distance = (point) => Math.hypot(point.u - u, point.v - v);
-    const close = (point) => splits[point.split] && Math.abs(point.u - u) <= reach && distance(point) <= reach;
-    return [...this.placed.filter(close), ...this.rows.filter(close)].sort((a, b) => distance(a) - distance(b));
+    const close = (point) =>
+      splits[point.split] && Math.abs(point.u - u) <= reach && distance(point) <= reach;
+    return [...this.placed.filter(close), ...this.rows.filter(close)].sort(
+      (a, b) => distance(a) - distance(b),
+    );
   }
 
   /** Test rows stay as they are, and so do rows with values that the plane does not show. */
   canMove(point) {
-    return !this.locked && (point.id === undefined || (point.split < 2 && this.stage.scene.movable));
+    return (
+      !this.locked && (point.id === undefined || (point.split < 2 && this.stage.scene.movable))
+    );
   }
 
   /**

@@ -40,13 +40,21 @@ export class Screen {
       weights.setVisible(name === "weights");
       if (stage.frame) this.redraw();
     };
-    this.tabs = new Tabs(Object.entries(pages).map(([name, part]) => [name, words[name], part.node]), opened);
+    this.tabs = new Tabs(
+      Object.entries(pages).map(([name, part]) => [name, words[name], part.node]),
+      opened,
+    );
     this.tabs.show(stage.choices.tab ?? "network");
     weights.setVisible(this.tabs.current === "weights");
 
     this.note = el("p.note", { role: "status", "data-testid": "note" });
     const head = el("div.row.wrap", {}, this.tabs.node, diagram.summary);
-    const model = el("section.card.model", {}, head, ...Object.values(pages).map((part) => part.node));
+    const model = el(
+      "section.card.model",
+      {},
+      head,
+      ...Object.values(pages).map((part) => part.node),
+    );
     const strip = el("div.strip", {}, this.note, toolbar.extras);
     inner.append(toolbar.node, strip, gallery.node, model, board.node, curves.node);
     stage.root.replaceChildren(inner);

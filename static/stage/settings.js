@@ -9,9 +9,13 @@ const MOST_TICKED = 40; // columns offered as check boxes; more are typed into I
 export class SettingsPanel {
   constructor(stage) {
     const { catalog, words } = (this.stage = stage);
-    const names = Object.keys(catalog.controls).filter((name) => ![...MAIN_SETTINGS, "axes"].includes(name));
+    const names = Object.keys(catalog.controls).filter(
+      (name) => ![...MAIN_SETTINGS, "axes"].includes(name),
+    );
     this.controls = names.map((name) => new SettingControl(stage, name));
-    const groups = Map.groupBy(this.controls, ({ spec }) => (spec.group === "view" ? "stopping" : spec.group));
+    const groups = Map.groupBy(this.controls, ({ spec }) =>
+      spec.group === "view" ? "stopping" : spec.group,
+    );
     const order = ["training", "data", "network", "stopping"];
     const sections = order.map((group) => {
       const fields = el("div.grid", {}, ...groups.get(group).map(({ node }) => node));
@@ -26,10 +30,15 @@ export class SettingsPanel {
     for (const control of this.controls) control.show();
     const { columns, drawn, diagram, locked } = this.stage.scene;
     const key = JSON.stringify([columns, locked]);
-    if (key !== this.key) this.columns.replaceChildren(...(columns.length > 2 ? this.columnChoices() : []));
+    if (key !== this.key)
+      this.columns.replaceChildren(...(columns.length > 2 ? this.columnChoices() : []));
     this.key = key;
-    this.columns.querySelectorAll("select").forEach((menu, i) => (menu.value = columns[drawn[i]][0]));
-    this.columns.querySelectorAll("input").forEach((box, i) => (box.checked = diagram.chosen.includes(columns[i][0])));
+    this.columns
+      .querySelectorAll("select")
+      .forEach((menu, i) => (menu.value = columns[drawn[i]][0]));
+    this.columns
+      .querySelectorAll("input")
+      .forEach((box, i) => (box.checked = diagram.chosen.includes(columns[i][0])));
   }
 
   /** For tables: which columns the plane shows, and which the network gets. */
@@ -41,10 +50,20 @@ export class SettingsPanel {
       return el("select", { onchange, disabled: locked.includes("axes") }, ...optionsOf(columns));
     });
     const { help } = stage.catalog.controls.axes;
-    const axes = el("div.grid", {}, field(stage.words.across, menus[0], help), field(stage.words.upwards, menus[1], help));
+    const axes = el(
+      "div.grid",
+      {},
+      field(stage.words.across, menus[0], help),
+      field(stage.words.upwards, menus[1], help),
+    );
     if (columns.length > MOST_TICKED || locked.includes("features")) return [axes];
-    const boxes = columns.map(([name, label]) => checkbox(label, false, (on) => switchInput(stage, name, on)));
-    return [axes, el("div.row.wrap", { role: "group", "aria-label": stage.words.inputs }, ...boxes)];
+    const boxes = columns.map(([name, label]) =>
+      checkbox(label, false, (on) => switchInput(stage, name, on)),
+    );
+    return [
+      axes,
+      el("div.row.wrap", { role: "group", "aria-label": stage.words.inputs }, ...boxes),
+    ];
   }
 }
 

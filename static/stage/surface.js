@@ -20,7 +20,12 @@ export class Surface {
     const { negative, positive } = stage.catalog.colors;
     Object.assign(this, { stage, plane });
     this.even = divergingRamp(negative, positive);
-    this.odds = divergingRamp(negative, positive, undefined, (share) => 2 * probability(share * SURE) - 1);
+    this.odds = divergingRamp(
+      negative,
+      positive,
+      undefined,
+      (share) => 2 * probability(share * SURE) - 1,
+    );
     this.hard = divergingRamp(negative, positive, undefined, () => 0.75);
     this.unit = divergingRamp(negative, positive, 190);
   }
@@ -35,7 +40,9 @@ export class Surface {
       this.clear();
       const values = grids[0].subarray(0, Math.sqrt(grids[0].length));
       ctx.beginPath();
-      values.forEach((value, i) => ctx.lineTo((i / (values.length - 1)) * plane.side, ((1 - value / one) / 2) * plane.side));
+      values.forEach((value, i) =>
+        ctx.lineTo((i / (values.length - 1)) * plane.side, ((1 - value / one) / 2) * plane.side),
+      );
       Object.assign(ctx, { strokeStyle: catalog.colors.positive, lineWidth: 3 });
       ctx.stroke();
     } else if (scene.task === "regression") {
@@ -63,11 +70,14 @@ export class Surface {
     const { scene, choices } = this.stage;
     if (this.classes !== scene.classes) {
       this.classes = scene.classes;
-      this.ramps = scene.classes.map(({ color }) => Uint32Array.from({ length: SHADES + 1 }, (_, i) => pixel(color, i / SHADES)));
+      this.ramps = scene.classes.map(({ color }) =>
+        Uint32Array.from({ length: SHADES + 1 }, (_, i) => pixel(color, i / SHADES)),
+      );
     }
     const { pixels } = this.plane;
     for (let i = 0; i < pixels.length; i++) {
-      pixels[i] = this.ramps[answers[i]][((choices.hard ? 0.75 : Math.max(0, strength(i))) * SHADES) | 0];
+      pixels[i] =
+        this.ramps[answers[i]][((choices.hard ? 0.75 : Math.max(0, strength(i))) * SHADES) | 0];
     }
     this.plane.showPixels();
   }
@@ -78,7 +88,7 @@ export class Surface {
     grids.forEach((grid, k) => {
       const values = resample(grid, this.plane.values);
       for (let i = 0; i < values.length; i++) {
-        if (values[i] > best[i]) (best[i] = values[i]), (answers[i] = k);
+        if (values[i] > best[i]) ((best[i] = values[i]), (answers[i] = k));
       }
     });
     const [{ scale }, chance] = [this.stage.frame, 1 / grids.length];
@@ -95,7 +105,8 @@ export class Surface {
       }
     }
     for (const grid of grids) {
-      for (let i = 0; i < margin.length; i++) margin[i] = grid[i] - (grid[i] === first[i] ? second[i] : first[i]);
+      for (let i = 0; i < margin.length; i++)
+        margin[i] = grid[i] - (grid[i] === first[i] ? second[i] : first[i]);
       this.plane.contour(ctx, margin, 0, { width: 1.6 });
     }
   }
@@ -120,7 +131,10 @@ export class Surface {
     const values = gridsOf(frame, scene).map((grid) => valueAt(grid, u, v) * frame.scale);
     if (scene.task === "regression") return [`ŷ = ${reading(scene.target, (values[0] + 1) / 2)}`];
     const several = scene.task === "multiclass";
-    const lines = values.map((value, k) => [several ? Math.exp(value) : probability(value), scene.outputs[k]]);
+    const lines = values.map((value, k) => [
+      several ? Math.exp(value) : probability(value),
+      scene.outputs[k],
+    ]);
     const of = scene.task === "multilabel" ? "" : `${scene.target.name} = `;
     if (several) lines.sort(([a], [b]) => b - a);
     return lines.slice(0, 3).map(([p, name]) => `p(${of}${name}) = ${percent(p)}`);

@@ -28,7 +28,8 @@ export class PointTable {
     const number = (axis, key, steps = 1) => ({
       key,
       title: axis.title,
-      control: () => el("input", { type: "number", step: "any", min: axis.low, max: axis.high, required: true }),
+      control: () =>
+        el("input", { type: "number", step: "any", min: axis.low, max: axis.high, required: true }),
       write: (point) => along(axis, point[key] / steps),
       read: (value) => ((value - axis.low) / (axis.high - axis.low)) * steps,
     });
@@ -40,10 +41,18 @@ export class PointTable {
       read: Number,
     });
     const label = scene.classes.length
-      ? menu(scene.target.name, "label", scene.classes.map(({ name }) => name))
+      ? menu(
+          scene.target.name,
+          "label",
+          scene.classes.map(({ name }) => name),
+        )
       : number(scene.target, "label", catalog.limits.levels);
     const place = scene.axes.map((axis, i) => number(axis, "uv"[i])).filter(({ title }) => title);
-    const split = menu(words.split, "split", [0, 1, 2].map((i) => words[`splits.${i}`]));
+    const split = menu(
+      words.split,
+      "split",
+      [0, 1, 2].map((i) => words[`splits.${i}`]),
+    );
     return [...place, ...(scene.showsTarget ? [] : [label]), split];
   }
 
@@ -70,7 +79,8 @@ export class PointTable {
         const { u, v, label, split } = row.point;
         const point = { u, v, label, split };
         columns.forEach((column, i) => {
-          if (controls[i].value !== `${column.write(row.point)}`) point[column.key] = column.read(controls[i].value);
+          if (controls[i].value !== `${column.write(row.point)}`)
+            point[column.key] = column.read(controls[i].value);
         });
         return { ...point, label: Math.round(point.label) };
       },
@@ -82,7 +92,12 @@ export class PointTable {
   build() {
     const { words, sketch, scene, choices } = this.stage;
     const columns = this.columns();
-    const start = { u: 0.5, v: 0.5, label: scene.classes.length ? choices.label : choices.level, split: 0 };
+    const start = {
+      u: 0.5,
+      v: 0.5,
+      label: scene.classes.length ? choices.label : choices.level,
+      split: 0,
+    };
     const fresh = this.row(columns, (what) => fill(words.new_point, { what }), start);
     const add = () => {
       const point = fresh.typed();
@@ -101,7 +116,21 @@ export class PointTable {
         if (point) sketch.edit([point], [row.point]);
       };
       const label = fill(words.remove_point, { point: i + 1 });
-      row.node.append(el("td", {}, el("button", { "aria-label": label, onclick: () => sketch.edit([], [row.point]), hidden: sketch.locked }, "✕")));
+      row.node.append(
+        el(
+          "td",
+          {},
+          el(
+            "button",
+            {
+              "aria-label": label,
+              onclick: () => sketch.edit([], [row.point]),
+              hidden: sketch.locked,
+            },
+            "✕",
+          ),
+        ),
+      );
       return row;
     });
     this.body.replaceChildren(...this.rows.map(({ node }) => node));

@@ -20,9 +20,16 @@ export class Toolbar {
     const counter = el("div.epoch", {}, el("span.soft", {}, words.epoch), this.epoch);
 
     const menu = (name, options) => {
-      return el("select", { onchange: ({ target }) => stage.send({ do: name, name: target.value }) }, ...options);
+      return el(
+        "select",
+        { onchange: ({ target }) => stage.send({ do: name, name: target.value }) },
+        ...options,
+      );
     };
-    this.speed = menu("speed", optionsOf(catalog.speeds.map((name) => [name, words[`speeds.${name}`]])));
+    this.speed = menu(
+      "speed",
+      optionsOf(catalog.speeds.map((name) => [name, words[`speeds.${name}`]])),
+    );
     const own = el("option", { value: "", hidden: true }, words.custom);
     this.preset = menu("preset", [own, ...optionsOf(catalog.presets)]);
     this.controls = MAIN_SETTINGS.map((name) => new SettingControl(stage, name));
@@ -34,7 +41,13 @@ export class Toolbar {
     const transport = el("div.transport", {}, ...buttons, counter);
     this.node = el("div.toolbar", {}, transport, el("div.fields", {}, ...fields));
     this.newStart = command(stage, "new-start");
-    this.extras = el("div.row.extras", {}, command(stage, "batch"), this.newStart, command(stage, "keep"));
+    this.extras = el(
+      "div.row.extras",
+      {},
+      command(stage, "batch"),
+      this.newStart,
+      command(stage, "keep"),
+    );
   }
 
   showPlaying(playing) {

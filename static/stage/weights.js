@@ -5,7 +5,8 @@ import { count } from "../lib/format.js";
 import { Pager } from "./pager.js";
 
 /** Four decimals, or four digits for a small value, so that only an exact zero reads "0". */
-const digits = (value) => `${Number(Math.abs(value) < 0.01 ? value.toPrecision(3) : value.toFixed(4))}`;
+const digits = (value) =>
+  `${Number(Math.abs(value) < 0.01 ? value.toPrecision(3) : value.toFixed(4))}`;
 
 export class WeightTable {
   constructor(stage) {
@@ -44,7 +45,8 @@ export class WeightTable {
     if (key === this.layersKey) return;
     this.layersKey = key;
     const buttons = layers.map(({ kind }, layer) => {
-      const name = layer === layers.length - 1 ? words.output : fill(words.layer, { layer: layer + 1 });
+      const name =
+        layer === layers.length - 1 ? words.output : fill(words.layer, { layer: layer + 1 });
       return el("button", { onclick: () => this.go([layer, 0, 0]), hidden: kind === "pool" }, name);
     });
     this.layers.replaceChildren(...buttons);
@@ -58,10 +60,15 @@ export class WeightTable {
     const key = JSON.stringify([layer, row, unit, shape, names, scene.locked]);
     if (key !== this.key) this.build(page);
     this.key = key;
-    [...this.layers.children].forEach((button, i) => button.setAttribute("aria-pressed", i === layer));
+    [...this.layers.children].forEach((button, i) =>
+      button.setAttribute("aria-pressed", i === layer),
+    );
     this.rows.show(row, page.page[0], shape[0]);
     this.units.show(unit, page.page[1], shape[1]);
-    setText(this.zeros, fill(words.zeros, { zeros: count(page.zeros), count: count(shape[0] * shape[1]) }));
+    setText(
+      this.zeros,
+      fill(words.zeros, { zeros: count(page.zeros), count: count(shape[0] * shape[1]) }),
+    );
     setText(this.notes, page.notes.join("\n"));
     if (!settled) return;
     this.cells.forEach((cell, i) => {
@@ -72,7 +79,10 @@ export class WeightTable {
     });
     if (this.wanted?.[0] === layer) {
       const [, wantedRow, wantedUnit] = this.wanted;
-      const cell = this.cells[(wantedRow === null ? names.length : wantedRow - row) * units + wantedUnit - unit];
+      const cell =
+        this.cells[
+          (wantedRow === null ? names.length : wantedRow - row) * units + wantedUnit - unit
+        ];
       cell?.focus();
       cell?.select();
       this.wanted = null;
@@ -92,13 +102,23 @@ export class WeightTable {
           this.stage.send({ do: "weight", at, value: Number.isFinite(value) ? value : null });
         };
         const label = fill(words.cell, { source, unit: j + 1 });
-        const input = el("input", { type: "text", "aria-label": label, onchange, readonly: scene.locked.includes("weights") });
+        const input = el("input", {
+          type: "text",
+          "aria-label": label,
+          onchange,
+          readonly: scene.locked.includes("weights"),
+        });
         this.cells.push(input);
         return el("td", {}, input);
       });
       return el("tr", {}, el("th", { scope: "row" }, source), ...cells);
     });
-    const heads = numbers.map((j) => el("th", { scope: "col" }, fill(words.unit_column, { unit: j + 1 })));
-    this.table.replaceChildren(el("thead", {}, el("tr", {}, el("td"), ...heads)), el("tbody", {}, ...lines));
+    const heads = numbers.map((j) =>
+      el("th", { scope: "col" }, fill(words.unit_column, { unit: j + 1 })),
+    );
+    this.table.replaceChildren(
+      el("thead", {}, el("tr", {}, el("td"), ...heads)),
+      el("tbody", {}, ...lines),
+    );
   }
 }

@@ -126,6 +126,7 @@ class Feed:
                 "moving": moving,
                 "status": run.status,
                 "furthest": run.furthest,
+                "rewound": run.epoch < run.furthest,
                 "note": self._note(),
                 "history": frames.curves(run.history),
                 "weights": view.weights

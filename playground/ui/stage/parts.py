@@ -27,7 +27,9 @@ _PRESETS = {preset(name): name for name in PRESETS}
 
 @cache
 def _thumbnail(name: str) -> dict[str, object]:
-    setup = Setup.of(Settings(dataset=name, samples=240, noise=0))
+    setup = Setup.of(
+        Settings(dataset=name, samples=500 if name == "credit-sample" else 240, noise=0)
+    )
     points = scene.data_points(setup)
     return {
         "name": name.removesuffix("-sample"),

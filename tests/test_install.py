@@ -1,0 +1,46 @@
+"""The package as users get it, away from the checkout."""
+
+import json
+import os
+import site
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import harness
+
+
+@pytest.mark.parametrize("kind", ["wheel", "git"])
+def test_an_installed_copy_trains_and_serves_the_app(kind, tmp_path):
+    source = f"git+{harness.ROOT.as_uri()}"
+    if kind == "wheel":
+        subprocess.run(
+            [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, harness.ROOT],
+            check=True,
+        )
+        (source,) = tmp_path.glob("*.whl")
+    elif not (harness.ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    venv.create(tmp_path / "env")
+    scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
+    pip = [sys.executable, "-m", "pip", "--python", tmp_path / "env", "install", "-q", "--no-deps"]
+    subprocess.run([*pip, source], check=True, cwd=tmp_path)
+    # Borrow the dependencies. A folder named in a .pth file has its own .pth files ignored, so
+    # the checkout stays out of sight.
+    (packages,) = tmp_path.glob("env/**/site-packages")
+    Path(packages, "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+
+    command = str(scripts / "nn-playground")
+    words = [command, "train", "--dataset", "penguins", "--json"]
+    result = json.loads(subprocess.run(words, check=True, cwd=tmp_path, capture_output=True).stdout)
+    assert result["train"]["rows"] == 205 and result["train"]["accuracy"] > 0.9
+    assert (packages / "playground/data/bundled/NOTICE.md").exists()
+    with harness.server([command], cwd=tmp_path) as server, harness.chromium() as browser:
+        page = browser.new_page()
+        page.goto(server.url)
+        page.get_by_role("button", name="Step", exact=True).click()
+        expect(page.get_by_test_id("stage")).to_have_attribute("data-epoch", "1", timeout=30_000)
