@@ -30,7 +30,8 @@ _DELAY = """async (stage, [selector, value, wanted]) => {
   const control = stage.querySelector(selector), start = performance.now();
   if (value) Object.assign(control, { value }).dispatchEvent(new Event("change"));
   else control.click();
-  const shown = () => stage.dataset.status + stage.querySelector("[data-testid=parameters]").innerText;
+  const count = stage.querySelector("[data-testid=parameters]");
+  const shown = () => stage.dataset.status + count.textContent;
   do await new Promise(requestAnimationFrame); while (!shown().includes(wanted));
   return performance.now() - start;
 }"""

@@ -54,3 +54,8 @@ function styleSheet(url) {
   }
   return loaded.get(url.href);
 }
+
+/** @param {[value: string, label: string][]} options */
+export function optionsOf(options) {
+  return options.map(([value, label]) => el("option", { value }, label));
+}

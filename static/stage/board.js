@@ -1,13 +1,13 @@
 /** The plane with its tools and legend. */
 
 import { fresh } from "../lib/canvas.js";
-import { el, fill, setText } from "../lib/dom.js";
+import { el, fill, optionsOf, setText } from "../lib/dom.js";
 import { count, reading } from "../lib/format.js";
 import { marker, shade, swatch } from "../lib/markers.js";
 import { Plane } from "../lib/plane.js";
 import { explain } from "../lib/tooltip.js";
 import { listenToPointer } from "./brush.js";
-import { checkbox, command, icon, optionsOf } from "./controls.js";
+import { checkbox, command, icon } from "./controls.js";
 import { Surface } from "./surface.js";
 
 const TOOLS = ["add", "spray", "move", "erase"];

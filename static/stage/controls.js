@@ -1,6 +1,6 @@
 /** Buttons and fields, and controls for the settings that Python declares. */
 
-import { el } from "../lib/dom.js";
+import { el, optionsOf } from "../lib/dom.js";
 import { explain } from "../lib/tooltip.js";
 
 // Strokes on a 24 × 24 grid.
@@ -47,11 +47,6 @@ export function field(label, control, help) {
 export function checkbox(label, checked, changed, help, ...extras) {
   const input = el("input", { type: "checkbox", checked, onchange: () => changed(input.checked) });
   return el("label.check", {}, help ? explain(input, help) : input, ...extras, label);
-}
-
-/** @param {[value: string, label: string][]} options */
-export function optionsOf(options) {
-  return options.map(([value, label]) => el("option", { value }, label));
 }
 
 /** Change settings, given in their public spelling. */

@@ -1,11 +1,11 @@
 /** The network: a picture inside each unit, weights as lines, and buttons that change its shape. */
 
 import { fresh, theme, watchSize } from "../lib/canvas.js";
-import { el, fill, setText } from "../lib/dom.js";
+import { el, fill, optionsOf, setText } from "../lib/dom.js";
 import { count, figure } from "../lib/format.js";
 import { divergingRamp, probability } from "../lib/plane.js";
 import { explain } from "../lib/tooltip.js";
-import { change, optionsOf } from "./controls.js";
+import { change } from "./controls.js";
 import { switchInput } from "./settings.js";
 import { gridsOf } from "./surface.js";
 

@@ -1,7 +1,7 @@
 /** Every setting that is not in the toolbar, by group. */
 
-import { el } from "../lib/dom.js";
-import { change, checkbox, field, listOf, optionsOf, SettingControl } from "./controls.js";
+import { el, optionsOf } from "../lib/dom.js";
+import { change, checkbox, field, listOf, SettingControl } from "./controls.js";
 import { MAIN_SETTINGS } from "./toolbar.js";
 
 const MOST_TICKED = 40; // columns offered as check boxes; more are typed into Inputs

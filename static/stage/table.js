@@ -1,8 +1,7 @@
 /** The points as a table: the same editing as on the plane, by keyboard. */
 
-import { el, fill } from "../lib/dom.js";
+import { el, fill, optionsOf } from "../lib/dom.js";
 import { along } from "../lib/format.js";
-import { optionsOf } from "./controls.js";
 import { Pager } from "./pager.js";
 
 const PAGE = 20;

@@ -1,9 +1,9 @@
 /** Play and its neighbours, and the main settings. */
 
-import { el, setText } from "../lib/dom.js";
+import { el, optionsOf, setText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { explain } from "../lib/tooltip.js";
-import { command, field, icon, optionsOf, SettingControl } from "./controls.js";
+import { command, field, icon, SettingControl } from "./controls.js";
 
 export const MAIN_SETTINGS = ["dataset", "hidden", "activation", "learning-rate", "l2", "l1"];
 

@@ -1,4 +1,4 @@
-"""What the browser may say to the stage. static/stage/link.js is the other end."""
+"""What the browser may say to the stage. static/lib/link.js is the other end."""
 
 from typing import Annotated, Literal
 
