@@ -23,6 +23,7 @@ from playground.training.stacks import Outcome
 
 MORE = 4  # times the rows, or the epochs
 AMPLE_UPDATES = 20_000
+NEGLIGIBLE = 0.005  # a change of this part of J_cv is no gain, however steady
 Effect = Literal["gain", "noise", "worse", "diverged", "untried", "waiting"]
 _EFFECTS = ("gain", "noise", "worse", "diverged", "waiting", "untried")
 
@@ -283,7 +284,8 @@ def _measured(before: Array, results: Sequence[tuple[Attempt, list[Outcome]]]) -
     if not np.isfinite(after).all():
         return Remedy(attempt.name, "diverged", attempt.values)
     change, margin = float((after - before).mean()), margin_of(after - before)
-    effect: Effect = "noise" if abs(change) <= margin else "gain" if change < 0 else "worse"
+    unclear = abs(change) <= max(margin, NEGLIGIBLE * before.mean())
+    effect: Effect = "noise" if unclear else "gain" if change < 0 else "worse"
     return Remedy(attempt.name, effect, attempt.values, float(after.mean()), change, margin)
 
 

@@ -80,17 +80,19 @@ def judge(evidence: Evidence, typed: Baseline | None = None) -> Verdict:
     verdict = _by_the_gaps(evidence, baseline)
     notes = list(verdict.notes)
     if marks and (rare := _rare_class(subject)) is not None:
-        if verdict.name == "fine" and baseline.measure == "error":
+        if verdict.name in ("fine", "inconclusive") and baseline.measure == "error":
             by_loss = _by_the_gaps(evidence, evidence.baseline)
-            if by_loss.name != "fine":
+            if (by_loss.name, verdict.name) != ("fine", "fine"):
                 verdict, notes = by_loss, [Message("diagnose.note.judged_by_loss"), *by_loss.notes]
         verdict, note = _mind_the_rare(subject, marks, rare, verdict)
         notes.append(note)
-    if marks and np.ptp(each := marks.train.of_kind(verdict.baseline.measure).mean(1)) > (
-        2 * verdict.tolerance
-    ):
+    each = marks.train.of_kind(verdict.baseline.measure).mean(axis=1) if marks else np.zeros(1)
+    if each.max() > each.min() + 2 * verdict.tolerance:
         low, high = (shown(x, verdict.baseline.measure) for x in (each.min(), each.max()))
         notes.append(Message("diagnose.note.starts_differ", low=low, high=high))
+    if verdict.name in ("high_bias", "both"):
+        for name in handicaps(subject):
+            notes.append(Message(f"diagnose.note.{name}"))
     if subject.borrowed_cv:
         notes.append(Message("diagnose.note.borrowed_cv", rows=len(subject.cv.y)))
     return replace(verdict, notes=tuple(notes))
@@ -207,7 +209,7 @@ def _cure(
             left = LEFT * (min(train, guess) - baseline)
             left = left if best.probe.falling else min(left, 2 * small)
         if best.train - baseline <= max(small, left):
-            return best
+            return next((reach for reach in own if reach.train - baseline <= small), best)
     return None
 
 
@@ -242,9 +244,12 @@ def _mind_the_rare(
         "name": Message(key) if not data.name and has_text(key) else name,
         "share": shown(_members(subject, subject.train.y, rare).mean(), "error"),
         "count": int(truth.sum()),
-        "recall": shown(float(counts.recall), "error"),
-        "precision": shown(float(counts.precision), "error"),
     }
+    for figure in ("recall", "precision"):
+        value = float(getattr(counts, figure))
+        facts[figure] = (
+            Message("diagnose.undefined") if math.isnan(value) else shown(value, "error")
+        )
     if verdict.name == "fine" and (truth.sum() < FEWEST_RARE or counts.recall < 0.1):
         key = "few_rare" if truth.sum() < FEWEST_RARE else "misses_rare"
         verdict = replace(verdict, name="inconclusive", why=Message(f"diagnose.why.{key}", **facts))
