@@ -39,4 +39,37 @@ DEVELOPMENT = {
     "dataset=xor&samples=100&split=90/5/5&noise=0.2": "inconclusive",
 }  # fmt: skip
 
-SETS = {"development": DEVELOPMENT}
+# Written once the rules were fixed. Whoever changes a rule should add a new set, and not edit this.
+HELD_OUT = {
+    # A model of the right form, with plenty of rows.
+    "dataset=circle&hidden=none&degree=2&noise=0.15&samples=600&learning-rate=0.03": "fine",
+    "dataset=five-blobs&hidden=8&noise=0.1&learning-rate=0.01&epochs=150": "fine",
+    "dataset=hills&hidden=16,16&noise=0.2&samples=1000&epochs=200": "fine",
+    "dataset=coffee&hidden=8&samples=800&learning-rate=0.01&epochs=200": "fine",
+    # Too simple a model, a missing input, or too strong a penalty.
+    "dataset=checkerboard&hidden=3&epochs=200": "high_bias",
+    "dataset=two-labels&hidden=none&learning-rate=0.01": "high_bias",
+    "dataset=three-blobs&features=x2&hidden=8&samples=600&epochs=150": "high_bias",
+    "dataset=moons&hidden=12,12&activation=relu&l1=0.2": "high_bias",
+    "dataset=curve&samples=300&noise=0.1&hidden=none&degree=2&learning-rate=0.02": "high_bias",
+    # Far more weights than rows, and noise to learn by heart.
+    "dataset=circle&samples=150&noise=0.4&split=40/40/20&hidden=24,24&activation=relu&learning-rate=0.01&epochs=900": "high_variance",
+    "dataset=three-blobs&samples=120&noise=0.45&split=50/50/0&hidden=40,40&learning-rate=0.01&epochs=700": "high_variance",
+    "dataset=slope&samples=90&noise=0.5&split=40/40/20&hidden=32,32&learning-rate=0.01&epochs=1000": "high_variance",
+    "dataset=moons&samples=200&noise=0.4&split=20/40/40&hidden=none&degree=9&learning-rate=0.1&epochs=2500": "high_variance",
+    # Too simple a model, on too few rows.
+    "dataset=checkerboard&samples=480&noise=0.1&split=10/60/30&hidden=3&learning-rate=0.05&epochs=1200": "both",
+    # A capable model, stopped early or crawling.
+    "dataset=circle&hidden=10&activation=relu&epochs=4": "undertrained",
+    "dataset=five-blobs&optimizer=sgd&learning-rate=0.0003&epochs=40": "undertrained",
+    "dataset=penguins&hidden=8&epochs=2": "undertrained",
+    # A capable model, with steps that are far too long.
+    "dataset=moons&hidden=8,8&activation=relu&learning-rate=2": "rate_too_high",
+    "dataset=three-blobs&optimizer=momentum&learning-rate=5&epochs=150": "rate_too_high",
+    "dataset=hills&hidden=12,12&optimizer=rmsprop&learning-rate=0.5&epochs=150": "rate_too_high",
+    # A capable model, and a handful of cv rows.
+    "dataset=blobs&samples=200&noise=0.2&split=88/2/10&hidden=4": "inconclusive",
+    "dataset=credit&samples=300&hidden=none&learning-rate=0.03": "inconclusive",
+}  # fmt: skip
+
+SETS = {"development": DEVELOPMENT, "held-out": HELD_OUT}
