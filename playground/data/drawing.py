@@ -46,7 +46,7 @@ def _along(strokes: Strokes) -> Array:
     step = sum(d[-1] for d in distances) / _SAMPLES or 1.0
     points = []
     for stroke, distance in zip(strokes, distances, strict=True):
-        at = np.linspace(0, distance[-1], 2 + int(distance[-1] / step))
+        at = np.linspace(0, distance[-1], 2 + round(distance[-1] / step))
         points.append([np.interp(at, distance, values) for values in stroke.T])
     return np.hstack(points)
 

@@ -58,6 +58,10 @@ class Conv:
     bias: bool = True
     frozen: bool = False
 
+    def __post_init__(self) -> None:
+        if not 1 <= self.window <= self.side:
+            raise ValueError(f"a window of {self.window} does not fit a side of {self.side}")
+
     @property
     def out_side(self) -> int:
         return self.side - self.window + 1
@@ -114,6 +118,10 @@ class Pool:
     activation: str = "linear"
     bias: bool = False
     frozen: bool = False
+
+    def __post_init__(self) -> None:
+        if self.side % 2:  # its blocks would straddle rows and channels
+            raise ValueError(f"pooling needs an even side, not {self.side}")
 
     @property
     def n_in(self) -> int:

@@ -54,7 +54,10 @@ class Reading(NamedTuple):
 
 
 def example_strokes(number: int) -> list[Array]:
-    return synthetic_strokes((3 + 7 * number) % 10, stream(number, "example"))
+    strokes = synthetic_strokes((2 + 7 * number) % 10, stream(number, "example"))
+    points = np.vstack(strokes)
+    middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    return [0.8 * (stroke - middle) + (0.5, 0.46) for stroke in strokes]  # clear of the pad's hint
 
 
 def on_digits(session: Session) -> bool:

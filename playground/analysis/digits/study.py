@@ -36,7 +36,7 @@ OPTIONS: dict[str, tuple[Any, ...]] = {
 class Plan:
     """What to measure. Each field takes one of its OPTIONS, or `distortions` several."""
 
-    seeds: int = 5
+    seeds: int = 10
 
     def __post_init__(self) -> None:
         for field in fields(self):

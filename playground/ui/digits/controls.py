@@ -42,7 +42,8 @@ def choose(
             apply(tuple(o for o in options if o in chosen) if several else chosen)
 
     layout |= {"selection_mode": "multi"} if several else {"required": True}
-    st.segmented_control(
+    # Joined buttons look broken once they wrap.
+    (st.pills if several or len(options) > 5 else st.segmented_control)(
         t(f"digits.option.{name}"),
         options,
         format_func=labels.__getitem__,

@@ -26,13 +26,17 @@ def _study(
     """Controls above; what is being compared on the left, and the result on the right."""
     own, name = desk(), f"digits-{view}"
     plan = own.plans[view]
+
+    def measure() -> None:
+        start_job(name, own.measure(view), own.plans[view])
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for control in [*controls, "seeds"]:
             plan_control(view, control)
         st.button(
             t("digits.measure"),
             "digits-measure",
-            on_click=lambda: start_job(name, own.measure(view), plan),
+            on_click=measure,
             type="primary",
             icon=":material/play_arrow:",
             size="small",
@@ -113,7 +117,7 @@ def layers_view() -> None:
 
 
 def _gains(study: Study, names: list[str], extra: str, cell: Callable[[Arm], str]) -> None:
-    left, right = st.columns([1, 1.05])
+    left, right = st.columns([1, 1.3])
     with left:
         chart(gains_figure(study, names, visitor().lang), "digits-gains", t("digits.gains_alt"))
     first = study.arms[:1]

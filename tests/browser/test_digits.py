@@ -1,0 +1,85 @@
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.drawings import DRAWINGS, placed
+
+ONE_OF_EACH = dict(reversed(DRAWINGS))
+
+
+def trained(page):
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text("40")
+    expect(page.get_by_role("button", name="Train 40 epochs")).to_be_visible()
+    return page
+
+
+def on_pad(page, strokes):
+    pad = page.get_by_test_id("pad")
+    pad.scroll_into_view_if_needed()
+    box = pad.bounding_box()
+    return [(stroke * box["width"] + (box["x"], box["y"])).tolist() for stroke in strokes]
+
+
+def by_mouse(page, strokes):
+    for first, *rest in on_pad(page, strokes):
+        page.mouse.move(*first)
+        page.mouse.down()
+        for point in rest:
+            page.mouse.move(*point)
+        page.mouse.up()
+
+
+def by_touch(page, strokes):
+    screen = page.context.new_cdp_session(page)
+    for stroke in on_pad(page, strokes):
+        for index, (x, y) in enumerate(stroke):
+            event = {
+                "type": "touchMove" if index else "touchStart",
+                "touchPoints": [{"x": x, "y": y}],
+            }
+            screen.send("Input.dispatchTouchEvent", event)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def expect_reading(page, words):
+    expect(page.get_by_test_id("sketch")).to_have_attribute("aria-busy", "false")
+    expect(page.get_by_test_id("reading")).to_have_text(words)
+
+
+def test_digits_drawn_by_mouse_are_read_at_any_size_and_place(visit):
+    page = trained(visit("/digits"))
+    places = [{}, {"height": 0.2, "centre": (0.15, 0.8)}, {"width": 0.6, "centre": (0.8, 0.4)}]
+    for digit, strokes in ONE_OF_EACH.items():
+        by_mouse(page, placed(strokes, **places[digit % 3]))
+        expect_reading(page, f"Read as {digit}")
+        page.get_by_role("button", name="Clear").click()
+    expect_reading(page, "Nothing drawn")
+    page.get_by_role("button", name="Example").click()
+    expect_reading(page, "Read as 9")
+
+
+def test_a_finger_draws_on_a_phone_without_scrolling_the_page(visit):
+    phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+    page = trained(visit("/digits", **phone))
+    for digit in (4, 7, 8):
+        page.get_by_role("button", name="Clear").tap()
+        before = on_pad(page, [np.zeros((1, 2))])
+        by_touch(page, placed(ONE_OF_EACH[digit], 0.4, (0.7, 0.3)))
+        expect_reading(page, f"Read as {digit}")
+        assert on_pad(page, [np.zeros((1, 2))]) == before
+
+
+def test_a_drawing_made_during_training_survives_other_views_and_languages(visit):
+    page = visit("/digits?dataset=spiral")
+    by_mouse(page, placed(ONE_OF_EACH[5]))
+    expect_reading(trained(page), "Read as 5")
+    page.get_by_text("Transfer", exact=True).click()
+    page.get_by_role("button", name="Measure").click()
+    expect(page.get_by_text("Pre-training helped.")).to_be_visible()
+    page.get_by_text("Read a digit", exact=True).click()
+    page.get_by_text("中文").click()
+    expect_reading(page, "识别为 5")
+    assert "dataset=spiral" in page.url
+
+    page.get_by_role("button", name="设为当前实验").click()
+    expect(page.get_by_text("这就是你的当前实验。")).to_be_visible()
+    page.wait_for_url("**dataset=digits**")

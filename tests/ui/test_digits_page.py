@@ -1,0 +1,67 @@
+import pytest
+
+from playground.analysis.digits.desk import STUDIES, VIEWS, Desk
+from playground.texts import LANGUAGES, text
+
+
+def show(page, view):
+    page.session_state["digits"].view = view
+    page.run()
+    assert not page.exception and not page.error
+    return page
+
+
+@pytest.fixture(scope="module")
+def measured():
+    desk = Desk()
+    desk.plan("layers", seeds=3, filters=4)
+    desk.plan("adding", seeds=3, model="dense", distortions=("shift", "noise"))
+    desk.plan("transfer", seeds=3, source="low")
+    for view in STUDIES:
+        list(desk.measure(view))
+    return desk
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_every_view_shows_its_results_in_both_languages(app, measured, lang):
+    page = app("digits", lang=lang)
+    page.session_state["digits"] = measured
+    for view in VIEWS:
+        assert text(f"digits.lead.{view}", lang) in [m.value for m in show(page, view).markdown]
+        if view in STUDIES:
+            tables = "".join(element.proto.body for element in page.get("html"))
+            assert f"{measured.studies[measured.plans[view]].arms[-1].mean:.1%}" in tables
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"dataset": "blank"},
+        {"dataset": "curve"},
+        {"dataset": "digits", "split": "100/0/0"},
+        {"dataset": "digits", "split": "70/0/30", "hidden": "none"},
+        {"dataset": "digits", "samples": "1"},
+        {"dataset": "digits", "samples": "4", "start": "zeros"},
+        {"dataset": "digits", "features": "pixel_3_3"},
+        {"dataset": "digits", "conv": "1,3", "activation": "tanh", "scaling": "none"},
+        {"dataset": "digits", "optimizer": "sgd", "learning-rate": "100", "l2": "10"},
+    ],
+    ids=lambda link: "-".join(link.values()),
+)
+def test_the_page_copes_with_any_current_experiment(app, link):
+    page = app("digits", **link)
+    assert page.session_state["visitor"].session.settings.dataset == link["dataset"]
+    if link["dataset"] == "digits":
+        page.button("digits-train").click().run()
+    assert show(page, "read").metric
+    show(page, "filters")
+    page.toggle("digits-synthetic").set_value(link["dataset"] == "digits")
+    assert show(page, "read").metric
+
+
+def test_choices_survive_a_change_of_language_and_of_view(app):
+    page = show(app("digits"), "transfer")
+    page.segmented_control("digits-source-en").set_value("low").run()
+    page.segmented_control("language").set_value("zh").run()
+    show(show(page, "layers"), "transfer")
+    assert page.segmented_control("digits-source-zh").value == "low"
