@@ -23,11 +23,15 @@ const pastVisits = new Set();
 let offer = null; // what the server has yet to take over
 let send = () => {};
 let asking = 0;
+let unsure = false; // about which server is there, since the connection dropped
 
 /** Say how to reach `_hear` in address.py, which also causes a full rerun. */
 export function connect(sender) {
   send = sender;
 }
+
+/** False while the server may not yet have this browser's experiment. Hold edits back till then. */
+export const ready = () => !unsure && !offer;
 
 /** Ask until `follow` has what it needs. */
 function ask(delay) {
@@ -61,7 +65,7 @@ export function follow(state) {
   if (pastVisits.has(state.visit)) return;
   if (state.visit !== visit) meet(state);
   if (state.serial <= serial) return; // a component was drawn again from old data
-  serial = state.serial;
+  [serial, unsure] = [state.serial, false];
   if (offer && !state.resumed) return ask(0);
   offer = null;
 
@@ -103,6 +107,8 @@ export function currentLink() {
 const app = document.querySelector("[data-test-connection-state]");
 if (app) {
   new MutationObserver(() => {
+    unsure = true;
+    stopAsking();
     if (app.dataset.testConnectionState === "CONNECTED") ask(0);
   }).observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
