@@ -1,0 +1,21 @@
+import streamlit as st
+
+from playground.ui.descent import (
+    current_race,
+    descent_state,
+    race_controls,
+    race_view,
+    worked_run_panel,
+)
+from playground.ui.shell import page
+from playground.ui.visitor import t
+
+with page("descent"):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(t("shell.page.descent"), width="content")
+        st.caption(t("descent.intro"), width="content")
+    state = descent_state()
+    race = current_race(state)
+    race_controls(state, race)
+    race_view(state, race)
+    worked_run_panel(state, race)

@@ -1,0 +1,60 @@
+"""Controls bound to a page's record of choices, so that they outlive the page and the language."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+import streamlit as st
+
+from playground.ui.component import mount
+from playground.ui.visitor import visitor
+from playground.ui.widgets import noting_problems
+
+
+class Choosing(Protocol):
+    choices: Any
+
+
+def choose(state: Choosing, **values: Any) -> None:
+    with noting_problems():
+        state.choices = state.choices.changed(**values)
+
+
+def bound(
+    state: Choosing,
+    name: str,
+    value: object = None,
+    changes: Callable[[Any], dict[str, Any]] | None = None,
+) -> dict[str, Any]:
+    """Arguments that make a widget show the choice `name`, and change it.
+
+    Where the widget's value is not simply that choice, give it, and the `changes` that it means.
+    """
+    key = f"choice-{name}-{visitor().lang}"
+    st.session_state[key] = getattr(state.choices, name) if value is None else value
+
+    def apply() -> None:
+        if (new := st.session_state[key]) is not None:
+            choose(state, **(changes(new) if changes else {name: new}))
+
+    return {"key": key, "on_change": apply}
+
+
+def including(options: Sequence[float], value: float) -> list[float]:
+    """A lesson may set a value that the menu lacks."""
+    return sorted({*options, value})
+
+
+def mount_choosing(name: str, data: dict[str, object], state: Choosing) -> None:
+    """Mount a component that changes choices through `Chooser` in static/lib/chooser.js."""
+    heard = f"{name}-heard"
+
+    def on_event(event: Any) -> None:
+        match event:
+            case {"id": str(ticket), "values": dict(values)}:
+                if ticket[:40] != st.session_state.get(heard):
+                    st.session_state[heard] = ticket[:40]
+                    known = values.keys() & dict(state.choices).keys()
+                    choose(state, **{key: values[key] for key in known})
+
+    data = {**data, "heard": st.session_state.get(heard)}
+    mount(name, data, key=f"{name}-view", on_event=on_event)

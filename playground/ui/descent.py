@@ -1,0 +1,177 @@
+"""The Gradient descent page's record, its controls and its worked run."""
+
+from typing import Any, get_args
+
+import streamlit as st
+
+from playground.analysis.bowl import WORKED_EPOCHS, WORKED_RATE, Scaling
+from playground.analysis.descent import (
+    FASTEST,
+    SLOWEST,
+    DescentChoices,
+    DescentState,
+    Race,
+    verdict,
+)
+from playground.charts.notation import block, number, table
+from playground.charts.race import race_picture
+from playground.data.advertising import Advertising, from_table, simulated
+from playground.texts import Problem
+from playground.ui.choices import bound, choose, including, mount_choosing
+from playground.ui.component import words
+from playground.ui.sheet import sheet_style, show_sheet
+from playground.ui.visitor import md, t, visitor
+from playground.ui.widgets import noting_problems
+
+LENGTHS = (("updates", 30), ("updates", 150), ("updates", 1000), ("epochs", 5), ("epochs", 20))
+BATCH_SIZES = (2, 5, 10, 20, 32, 50, 100)
+
+
+def descent_state() -> DescentState:
+    state: DescentState = st.session_state.setdefault("descent", DescentState())
+    return state
+
+
+def set_up_descent(**choices: Any) -> None:
+    """Start the page afresh from these choices, with no results. A loaded table stays."""
+    fresh = DescentChoices().changed(**choices)
+    st.session_state["descent"] = DescentState(fresh, descent_state().table)
+
+
+def own_table(state: DescentState) -> Advertising | None:
+    """The file loaded here or else, if it has the right columns, the one from the Data page."""
+    general = visitor().session.table
+    if state.table or general is None:
+        return state.table
+    try:
+        return from_table(general)
+    except Problem:
+        return None
+
+
+def current_race(state: DescentState) -> Race:
+    own = own_table(state) if state.choices.data == "own" else None
+    return state.race(own or simulated())
+
+
+def race_controls(state: DescentState, race: Race) -> None:
+    choices = state.choices
+    scalings = {name: t(f"descent.scaling.{name}") for name in get_args(Scaling)}
+    length = choices.clock, choices.length
+    lengths = {
+        f"{clock} {count}": t(f"descent.length.{clock}", count=count)
+        for clock, count in dict.fromkeys([*LENGTHS, length])
+    }
+    sizes = including(BATCH_SIZES, choices.batch_size)
+    batches = {size: t("descent.batch_of", size=size) for size in sizes}
+    quiet: dict[str, Any] = {"label_visibility": "collapsed"}
+
+    def lasting(word: str) -> dict[str, object]:
+        clock, count = word.split()
+        return {"clock": clock, clock: int(count)}
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.segmented_control(
+            t("descent.scaling.label"),
+            list(scalings),
+            format_func=scalings.__getitem__,
+            required=True,
+            # Weights mean something else at another scaling, so the old start would be far away.
+            **bound(state, "scaling", changes=lambda new: {"scaling": new, "start": None}),
+            **quiet,
+        )
+        st.selectbox(
+            t("descent.length.label"),
+            list(lengths),
+            format_func=lengths.__getitem__,
+            width=175,
+            **bound(state, "length", "{} {}".format(*length), lasting),
+            **quiet,
+        )
+        st.selectbox(
+            t("descent.batch"),
+            sizes,
+            format_func=batches.__getitem__,
+            width=175,
+            **bound(state, "batch_size"),
+            **quiet,
+        )
+        with st.popover(t("descent.exact"), icon=":material/edit:"):
+            _exact_values(state, race)
+        with st.popover(t("descent.data.label"), icon=":material/table:"):
+            _data_choice(state)
+        rows, name = len(race.table.sales), race.table.name[:40]
+        source = t(f"descent.data.{'is_own' if name else 'is_simulated'}", name=name, rows=rows)
+        st.caption(md(source), width="content")
+
+
+def _exact_values(state: DescentState, race: Race) -> None:
+    label, start = t("descent.view.rate"), race.start.tolist()
+    step = state.choices.rate / 10
+    st.number_input(label, SLOWEST, FASTEST, step=step, format="%g", **bound(state, "rate"))
+    for axis in range(2):
+
+        def moved(new: float, axis: int = axis) -> dict[str, object]:
+            return {"start": (*start[:axis], new, *start[axis + 1 :])}
+
+        own = bound(state, f"start{axis}", start[axis], moved)
+        label = t("descent.start_of", weight=t(f"descent.view.w{axis + 1}"))
+        st.number_input(label, step=race.bowl.reach / 20, format="%.4g", **own)
+
+
+def _data_choice(state: DescentState) -> None:
+    key = "advertising-file"
+
+    def load() -> None:
+        # Reading tables needs pandas, whose import would slow every first visit.
+        from playground.data.tables import read_table
+
+        if file := st.session_state[key]:
+            with noting_problems():
+                rows = read_table(file.getvalue(), file.name, target="Sales", task="regression")
+                state.table = from_table(rows)
+                choose(state, data="own", start=None)
+
+    st.markdown(md(t("descent.data.about")))
+    st.file_uploader(t("descent.data.load"), key=key, on_change=load)
+    if own_table(state):
+        names = {name: t(f"descent.data.{name}") for name in ("own", "simulated")}
+        st.segmented_control(
+            t("descent.data.label"),
+            list(names),
+            format_func=names.__getitem__,
+            required=True,
+            **bound(state, "data", changes=lambda new: {"data": new, "start": None}),
+        )
+
+
+def race_view(state: DescentState, race: Race) -> None:
+    lang = visitor().lang
+    own = {k.removeprefix("view."): v for k, v in words("descent").items() if k.startswith("view.")}
+    picture = {**race_picture(race, lang), "verdict": verdict(race.result).render(lang)}
+    mount_choosing("descent", {**picture, "words": own}, state)
+
+
+def worked_run_panel(state: DescentState, race: Race) -> None:
+    sheet_style()
+    with st.expander(t("descent.worked.title"), icon=":material/calculate:", key="worked"):
+        st.markdown(md(t("descent.worked.recipe", rate=WORKED_RATE, epochs=WORKED_EPOCHS)))
+        keys = ("view.epochs", "worked.running", "view.w1", "view.w2", "worked.after")
+        rows = [
+            [
+                str(count),
+                number(epoch.running_loss, 5, True),
+                *(number(w, 8, True) for w in epoch.weights),
+                number(epoch.loss, 5, True),
+            ]
+            for count, epoch in enumerate(state.worked(race.table), 1)
+        ]
+        show_sheet(block("narrow", table([t(f"descent.{key}") for key in keys], rows)))
+        st.caption(md(t(f"descent.worked.{'own' if race.table.name else 'simulated'}")))
+        recipe = {"scaling": "standard", "start": (0, 0), "rate": WORKED_RATE}
+        length = {"clock": "epochs", "epochs": WORKED_EPOCHS}
+        st.button(
+            t("descent.worked.watch"),
+            key="watch-worked",
+            on_click=lambda: choose(state, **recipe, **length, racers=("stochastic",)),
+        )

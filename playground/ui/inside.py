@@ -1,0 +1,73 @@
+"""The Inside page's record, its heading and its topics."""
+
+from typing import Any
+
+import streamlit as st
+
+from playground.analysis.inside import InsideChoices, InsideState, Subject, coffee
+from playground.ui import inside_topics
+from playground.ui.choices import bound
+from playground.ui.inside_steps import step_through
+from playground.ui.sheet import sheet_style
+from playground.ui.visitor import md, t, visitor
+
+TOPICS = {
+    "steps": step_through,
+    "slope": inside_topics.slope,
+    "activations": inside_topics.activations,
+    "linear": inside_topics.linear,
+    "softmax": inside_topics.softmax,
+}
+_OF_A_NETWORK = ("steps", "activations", "linear")
+
+
+def inside_state() -> InsideState:
+    state: InsideState = st.session_state.setdefault("inside", InsideState())
+    return state
+
+
+def set_up_inside(**choices: Any) -> None:
+    """Start the page afresh from these choices, with nothing seen yet."""
+    st.session_state["inside"] = InsideState(InsideChoices().changed(**choices))
+
+
+def chosen_subject(state: InsideState) -> Subject:
+    if state.choices.network == "coffee":
+        return coffee()
+    session = visitor().session
+    with session.lock:
+        return Subject.of(session.run)
+
+
+def topic_bar(state: InsideState, subject: Subject) -> None:
+    sheet_style()
+    topics = {name: t(f"inside.topic.{name}") for name in TOPICS}
+    networks = {name: t(f"inside.network.{name}") for name in ("current", "coffee")}
+
+    def switch(name: str, words: dict[str, str]) -> None:
+        st.segmented_control(
+            t(f"inside.{name}.label"),
+            list(words),
+            format_func=words.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            wrap=True,
+            **bound(state, name),
+        )
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        switch("topic", topics)
+        if state.choices.topic in _OF_A_NETWORK:
+            st.space("stretch")
+            layers = subject.network.layers
+            sizes = "–".join(map(str, [layers[0].n_in, *(layer.n_out for layer in layers)]))
+            data = t(f"data.set.{subject.setup.settings.dataset}")
+            about = t("inside.network.about", data=data, sizes=sizes, epoch=subject.epoch)
+            st.caption(md(about), width="content")
+            switch("network", networks)
+
+
+def show_topic(state: InsideState, subject: Subject) -> None:
+    state.seen.topics.add(state.choices.topic)
+    with st.container(key=f"topic-{state.choices.topic}", gap="xsmall"):
+        TOPICS[state.choices.topic](state, subject)

@@ -1,0 +1,148 @@
+/** The loss contours, with the racers' paths on a layer above them. */
+
+import { fresh, theme, watchSize } from "../lib/canvas.js";
+import { drawAxes } from "../lib/chart.js";
+import { el } from "../lib/dom.js";
+import { figure, tick } from "../lib/format.js";
+import { marker } from "../lib/markers.js";
+import { entryAt } from "./timeline.js";
+
+const MARGIN = { left: 54, top: 4, right: 6, bottom: 38 };
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+export class BowlView {
+  /**
+   * @param {(start: number[]) => void} picked
+   * @param {() => void} redraw
+   */
+  constructor(picked, redraw) {
+    this.ground = el("canvas");
+    this.paths = el("canvas");
+    this.area = el("div.area", { "data-testid": "bowl", tabindex: 0, role: "application" });
+    this.node = el("div.chart.bowl", {}, this.ground, this.paths, this.area);
+    this.size = watchSize(this.node, () => {
+      this.drawGround();
+      redraw();
+    });
+    const pick = (weights) => {
+      const digits = Math.max(0, Math.ceil(Math.log10(this.scale)) + 1); // finer than a pixel
+      picked(weights.map((w) => Number(w.toFixed(digits))));
+    };
+    // A click, not a press, so that a finger can still scroll the page from here.
+    this.area.onclick = ({ clientX, clientY }) => {
+      const { left, top, width, height } = this.area.getBoundingClientRect();
+      const offsets = [clientX - left - width / 2, top + height / 2 - clientY];
+      pick(offsets.map((offset, i) => this.bowl.best[i] + offset / this.scale));
+    };
+    this.area.onkeydown = (event) => {
+      if (!(event.key in ARROWS)) return;
+      event.preventDefault();
+      const stride = this.bowl.reach / (event.shiftKey ? 50 : 10);
+      const moved = this.start.map((w, i) => w + stride * ARROWS[event.key][i]);
+      pick(moved.map((w, i) => Math.min(this.axes[i].high, Math.max(this.axes[i].low, w))));
+    };
+  }
+
+  show(bowl, words) {
+    Object.assign(this, { bowl, words });
+    this.area.setAttribute("aria-label", words.bowl);
+    this.drawGround();
+  }
+
+  /** Keep drawing within the axes. Call `restore` when done. */
+  #clipped(ctx) {
+    const { left, top, width, height } = this.box;
+    ctx.save();
+    ctx.beginPath();
+    ctx.rect(left, top, width, height);
+    ctx.clip();
+    return ctx;
+  }
+
+  drawGround() {
+    const { bowl, size, words } = this;
+    if (!bowl || !size.width) return;
+    const { left, top, right, bottom } = MARGIN;
+    const box = { left, top, width: size.width - left - right, height: size.height - top - bottom };
+    for (const [name, value] of Object.entries(box)) this.area.style[name] = `${value}px`;
+    // Both axes share one scale. Otherwise a stretched bowl would be drawn round.
+    const scale = Math.min(box.width, box.height) / (2 * bowl.reach);
+    const axes = [box.width, box.height].map((pixels, i) => {
+      const half = pixels / scale / 2;
+      return { low: bowl.best[i] - half, high: bowl.best[i] + half, title: words[`w${i + 1}`] };
+    });
+    const ctx = fresh(this.ground, size.width, size.height);
+    const to = drawAxes(ctx, box, ...axes, false);
+    Object.assign(this, { box, scale, axes, to });
+    this.area.dataset.axes = JSON.stringify(axes.map(({ low, high }) => [low, high]));
+
+    this.#clipped(ctx);
+    Object.assign(ctx, { fillStyle: bowl.tint, strokeStyle: theme.ink, lineWidth: 1 });
+    for (const ring of bowl.contours) {
+      ctx.beginPath();
+      for (let i = 0; i < ring.length; i += 2) ctx.lineTo(to.x(ring[i]), to.y(ring[i + 1]));
+      ctx.closePath();
+      ctx.globalAlpha = 0.17;
+      ctx.stroke();
+      // Shading what lies outside each contour leaves the bottom clearest.
+      ctx.rect(0, 0, size.width, size.height);
+      ctx.globalAlpha = 0.022;
+      ctx.fill("evenodd");
+    }
+    Object.assign(ctx, { fillStyle: theme.ink, globalAlpha: 0.7, font: `12px ${theme.font}`, textAlign: "center" });
+    let last = to.x(bowl.best[0]);
+    bowl.contours.forEach((ring, k) => {
+      const at = ring[0] > bowl.best[0] ? 0 : ring.length / 2;
+      const [x, y] = [to.x(ring[at]), to.y(ring[at + 1])];
+      if (x - last < 48 || x > left + box.width - 20) return;
+      ctx.fillText(tick(Number(bowl.levels[k].toPrecision(2))), (last = x), y);
+    });
+    ctx.restore();
+  }
+
+  /** @param {number[]} start */
+  draw(racers, start, time) {
+    this.start = start;
+    if (!this.to) return;
+    const { to, size, bowl, box } = this;
+    const ctx = this.#clipped(fresh(this.paths, size.width, size.height));
+    // Full batch is what the others are measured against, so it goes on top.
+    racers = [...racers].sort((a, b) => (a.name === "full") - (b.name === "full"));
+    const singling = racers.some(({ name }) => name === this.singledOut);
+    const heads = racers.map((racer) => {
+      const [last, share] = entryAt(racer, time);
+      const at = (i) => [to.x(racer.weights[2 * i]), to.y(racer.weights[2 * i + 1])];
+      const next = at(Math.min(last + 1, racer.times.length - 1));
+      const head = at(last).map((pixel, axis) => pixel + share * (next[axis] - pixel));
+      const noisy = racer.name === "stochastic" || racer.status === "diverged";
+      Object.assign(ctx, { strokeStyle: racer.color, fillStyle: racer.color });
+      Object.assign(ctx, { lineWidth: noisy ? 1.3 : 1.8, globalAlpha: noisy ? 0.7 : 0.9 });
+      if (singling) ctx.globalAlpha = racer.name === this.singledOut ? 1 : 0.1;
+      ctx.beginPath();
+      for (let i = 0; i <= last; i++) ctx.lineTo(...at(i));
+      ctx.lineTo(...head);
+      ctx.stroke();
+      // A dot per update shows the length of the steps, while there are few enough to tell apart.
+      ctx.beginPath();
+      for (let i = 1; i <= Math.min(last, 40) && !noisy; i++) {
+        ctx.moveTo(...at(i));
+        ctx.arc(...at(i), 2.4, 0, 2 * Math.PI);
+      }
+      ctx.fill();
+      return head;
+    });
+    ctx.globalAlpha = 1;
+    const [x, y] = [to.x(start[0]), to.y(start[1])];
+    marker({ shape: "circle", color: theme.ink, radius: 7, hollow: true })(ctx, x, y);
+    racers.forEach(({ shape, color }, i) => marker({ shape, color, radius: 6.5 })(ctx, ...heads[i]));
+    Object.assign(ctx, { fillStyle: theme.ink, textAlign: "center", textBaseline: "middle" });
+    ctx.font = `600 20px ${theme.font}`;
+    ctx.fillText("+", to.x(bowl.best[0]), to.y(bowl.best[1]) + 1);
+    ctx.font = `600 13px ${theme.font}`;
+    const label = `${this.words.start} (${start.map(figure).join(", ")})`;
+    const half = ctx.measureText(label).width / 2 + 4;
+    const within = Math.max(box.left + half, Math.min(box.left + box.width - half, x));
+    ctx.fillText(label, within, y + (y > box.top + box.height - 30 ? -19 : 19));
+    ctx.restore();
+  }
+}

@@ -1,0 +1,141 @@
+/** What stands beside the bowl: the rate, the standings and the curves. */
+
+import { theme } from "../lib/canvas.js";
+import { Chart } from "../lib/chart.js";
+import { el, fill, setText } from "../lib/dom.js";
+import { count, figure, tick } from "../lib/format.js";
+import { swatch } from "../lib/markers.js";
+import { Tabs } from "../lib/tabs.js";
+import { entryAt } from "./timeline.js";
+
+/** From zero, unless the values span so many powers of ten that the small ones would vanish. */
+function scaleFor(low, high) {
+  return high > 100 * low ? { low: Math.max(low, high / 1e8), high, log: true } : { low: 0, high };
+}
+
+/** A slider over powers of ten, with the stability limit marked on its track. */
+export class RatePanel {
+  /** @param {(rate: number, dragged: boolean) => void} chosen */
+  constructor(words, { presets }, chosen) {
+    this.words = words;
+    this.slider = el("input", { type: "range", step: 0.05, "aria-label": words.rate });
+    this.slider.oninput = () => chosen(Number((10 ** this.slider.value).toPrecision(2)), true);
+    this.value = el("span.figure", { "data-testid": "rate" });
+    this.limit = el("span", { "data-testid": "limit" });
+    this.track = el("div.track", {}, el("div.limit", {}, this.limit), this.slider);
+    const buttons = Object.keys(presets).map((key) => {
+      return el("button", { onclick: () => chosen(this.presets[key], false) }, words[key]);
+    });
+    const title = el("h3", {}, `${words.rate} α = `, this.value);
+    const head = el("div.row.wrap", {}, title, el("div.row.push.presets", {}, ...buttons));
+    this.node = el("div.card", {}, head, this.track);
+  }
+
+  show({ limit, presets, powers: [min, max] }, value) {
+    const share = (Math.log10(limit) - min) / (max - min);
+    const written = (rate) => (rate < 1e-8 ? tick(rate) : count(rate));
+    Object.assign(this.slider, { min, max });
+    this.presets = presets;
+    this.track.style.setProperty("--limit", share);
+    this.track.classList.toggle("early", share < 0.5);
+    setText(this.limit, fill(this.words.limit, { limit: written(Number(limit.toPrecision(4))) }));
+    setText(this.value, written(value));
+    this.slider.value = Math.log10(value);
+    this.slider.setAttribute("aria-valuetext", value);
+  }
+}
+
+export class Standings {
+  /**
+   * @param {(names: string[]) => void} chosen
+   * @param {(name: string | null) => void} pointedAt
+   */
+  constructor(words, racers, chosen, pointedAt) {
+    this.words = words;
+    const ticked = () => this.rows.filter(({ box }) => box.checked).map(({ name }) => name);
+    this.rows = racers.map(({ name, shape, color }) => {
+      const box = el("input", { type: "checkbox", onchange: () => chosen(ticked()) });
+      const label = el("label.check", {}, box, swatch({ shape, color }), words[name]);
+      const [batch, loss, outcome] = [el("td.soft"), el("td.figure"), el("td")];
+      const cells = [el("td", {}, label), batch, loss, outcome];
+      const node = el("tr", { "data-testid": name }, ...cells);
+      node.onpointerenter = () => pointedAt(name);
+      node.onpointerleave = () => pointedAt(null);
+      return { name, box, batch, loss, outcome, node };
+    });
+    this.lowest = el("th");
+    const heads = ["method", "batch", "loss"].map((key) => el("th", {}, words[key]));
+    const rows = this.rows.map(({ node }) => node);
+    this.node = el("table", {}, el("tr.soft", {}, ...heads, this.lowest), ...rows);
+  }
+
+  draw({ racers, bowl }, ticked, time) {
+    setText(this.lowest, fill(this.words.lowest, { loss: figure(bowl.lowest) }));
+    racers.forEach((racer, i) => {
+      const row = this.rows[i];
+      const decided = racer.times && time >= racer.decidedAt - 1e-9;
+      row.box.checked = ticked.includes(racer.name);
+      setText(row.batch, racer.times ? count(racer.batch) : "");
+      setText(row.loss, racer.times ? figure(racer.losses[entryAt(racer, time)[0]]) : "");
+      setText(row.outcome, decided ? racer.outcome : "");
+      if (decided) row.outcome.className = racer.status;
+    });
+  }
+}
+
+/** The losses, or Adam's step or rate for each weight, up to the moment shown. */
+export class Curves {
+  constructor(words, opened, redraw) {
+    this.words = words;
+    this.pages = {};
+    const pages = ["loss", "moves", "rates"].map((name) => {
+      const [chart, note] = [new Chart(redraw), el("div.row.wrap.note")];
+      chart.canvas.setAttribute("aria-label", words[name]);
+      this.pages[name] = { chart, note };
+      return [name, words[name], el("div.panel", {}, note, chart.node)];
+    });
+    this.tabs = new Tabs(pages, redraw);
+    if (opened) this.tabs.show(opened);
+    this.node = el("div.curves", {}, this.tabs.node, ...pages.map((page) => page[2]));
+  }
+
+  show({ adam }) {
+    const { words } = this;
+    for (const name of ["moves", "rates"]) {
+      const keys = (adam?.colors ?? []).map((color, i) => {
+        const style = `border-top: 3px ${i ? "dashed" : "solid"} ${color}`;
+        return el("span.row", {}, el("i.key", { style }), words[`w${i + 1}`]);
+      });
+      const about = el("span.soft", {}, adam ? words[`about_${name}`] : words.no_adam);
+      this.pages[name].note.replaceChildren(...keys, about);
+    }
+  }
+
+  draw(race, time) {
+    const name = this.tabs.current;
+    const { chart } = this.pages[name];
+    const x = { low: 0, high: race.length, title: this.words[race.clock] };
+    if (name === "loss") this.#losses(chart, x, race, time);
+    else this.#adam(chart, x, race, name, time);
+  }
+
+  #losses(chart, x, { racers, bowl, startLoss, length }, time) {
+    const diverges = racers.some(({ status }) => status === "diverged");
+    const high = (diverges ? 3 : 1.15) * Math.max(startLoss, 2 * bowl.lowest, 1e-9);
+    if (!chart.begin(x, scaleFor(0.7 * bowl.lowest, high))) return;
+    chart.line([0, length], [bowl.lowest, bowl.lowest], theme.ink, { dash: [2, 5], width: 1 });
+    for (const racer of racers.filter(({ times }) => times)) {
+      const [last] = entryAt(racer, time);
+      const width = racer.name === "stochastic" ? 1.2 : 2;
+      chart.line(racer.times.subarray(0, last + 1), racer.losses, racer.color, { width });
+    }
+  }
+
+  #adam(chart, x, { adam }, name, time) {
+    const values = adam?.[name].flatMap((own) => [...own]).filter((value) => value > 0) ?? [];
+    const [least, most] = values.length ? [Math.min(...values), Math.max(...values)] : [0.1, 1];
+    if (!chart.begin(x, scaleFor(name === "rates" ? least / 1.3 : most, most * 1.15))) return;
+    const times = adam?.times.filter((moment) => moment <= time + 1e-9);
+    adam?.[name].forEach((own, i) => chart.line(times, own, adam.colors[i], { dash: i ? [6, 4] : [] }));
+  }
+}

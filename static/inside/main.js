@@ -1,0 +1,140 @@
+/** The Inside page's picture: the network at one step, and the points to pick from. */
+
+import { Chooser } from "../lib/chooser.js";
+import { attach, el, fill } from "../lib/dom.js";
+import { unpack } from "../lib/wire.js";
+
+const BOX = { width: 66, height: 24 };
+const [TOP, HEIGHT, NARROWEST] = [44, 300, 88];
+
+const chooser = new Chooser();
+const scroller = el("div.network", { "data-testid": "network" });
+const below = el("div.row.point");
+const root = el("div", {}, scroller, below);
+let latest = null;
+let drawnFor = 0; // the width
+
+function svg(tag, attributes = {}, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+/** A box with a value in it, which is a button if it is given something to choose. */
+function box([x, y], value, classes, label, choice) {
+  const { width, height } = BOX;
+  const node = svg(
+    "g",
+    { class: `box ${classes}`, transform: `translate(${x} ${y})` },
+    svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }),
+    svg("text", { y: 4.5 }, value),
+  );
+  if (choice) {
+    const button = { role: "button", tabindex: 0, "aria-label": label };
+    for (const pair of Object.entries(button)) node.setAttribute(...pair);
+    node.onclick = () => chooser.choose(choice);
+    node.onkeydown = (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      chooser.choose(choice);
+    };
+  }
+  return node;
+}
+
+function drawNetwork() {
+  const { network, signs, words } = latest;
+  const { columns, phase, active, unit } = network;
+  drawnFor = scroller.clientWidth;
+  const gap = Math.max(NARROWEST, (drawnFor - BOX.width - 6) / columns.length);
+  const across = (c) => BOX.width / 2 + 3 + c * gap;
+  const middle = (TOP + HEIGHT - 16) / 2;
+  const place = (c, i) => {
+    const count = columns[c].units.length;
+    const pitch = Math.min(44, (HEIGHT - 16 - TOP) / count);
+    return [across(c), middle + (i - (count - 1) / 2) * pitch];
+  };
+  const edge = ([x1, y1], [x2, y2], look) =>
+    svg("line", { x1: x1 + BOX.width / 2, y1, x2: x2 - BOX.width / 2, y2, ...look });
+  const heading = (c, role, ...name) => [
+    svg("text", { class: "role", x: across(c), y: 12 }, role),
+    svg("text", { class: "name", x: across(c), y: 34 }, ...name),
+  ];
+  const chosen = (c, i) => c === active && c > 0 && columns[c].units[i] === unit;
+  const lossAt = [across(columns.length), middle];
+  const [edges, boxes] = [[], []];
+  const stays = phase === "backward" || phase === "update" ? phase : "forward";
+
+  columns.forEach((column, c) => {
+    const index = svg("tspan", { dy: -6 }, `[${column.layer}]`);
+    boxes.push(...heading(c, column.role, column.letter, index));
+    column.units.forEach((j, i) => {
+      column.weights[i]?.forEach((w, from) => {
+        // Going backward, a unit's δ arrives along the weights that leave it.
+        const used = chosen(c, i) || (phase === "backward" && chosen(c - 1, from));
+        const size = 0.7 + 2.3 * Math.tanh(Math.abs(w) / 2);
+        const look = { class: used ? `used ${phase}` : "", stroke: signs[+(w >= 0)] };
+        edges.push(edge(place(c - 1, from), place(c, i), { ...look, "stroke-width": size + used }));
+      });
+      if (c === columns.length - 1) edges.push(edge(place(c, i), lossAt, { class: "plain" }));
+      const classes = [c === active && "active", chosen(c, i) && "chosen", column.letter === "δ" && "delta"];
+      const label = fill(words.unit, { layer: column.layer, unit: j + 1 });
+      const choice = c > 0 && { phase: stays, layer: c, unit: j + 1 };
+      boxes.push(box(place(c, i), column.values[i], classes.filter(Boolean).join(" "), label, choice));
+    });
+    if (column.count > column.units.length) {
+      const span = `${column.units[0] + 1}–${column.units.at(-1) + 1} / ${column.count}`;
+      boxes.push(svg("text", { class: "role", x: across(c), y: HEIGHT - 3 }, span));
+    }
+  });
+  boxes.push(...heading(columns.length, words.loss, "L"));
+  const lossClasses = phase === "loss" ? "active chosen" : "";
+  boxes.push(box(lossAt, network.loss, lossClasses, words.loss, { phase: "loss" }));
+
+  const focused = root.getRootNode().activeElement?.getAttribute("aria-label");
+  const width = Math.floor(across(columns.length) + BOX.width / 2 + 3);
+  scroller.replaceChildren(svg("svg", { width, height: HEIGHT }, ...edges, ...boxes));
+  scroller.scrollLeft = across(active) - drawnFor / 2;
+  if (focused) boxes.find((node) => node.getAttribute("aria-label") === focused)?.focus();
+}
+
+function drawPoints() {
+  const { points, words, caption } = latest;
+  const frame = { viewBox: "0 0 100 100", role: "img", "aria-label": words.points };
+  const plot = svg("svg", { ...frame, "data-testid": "points" });
+  if (points.pixels) {
+    const size = 100 / points.side;
+    points.pixels.forEach((opacity, i) => {
+      const [x, y] = [size * (i % points.side), size * Math.floor(i / points.side)];
+      plot.append(svg("rect", { x, y, width: size, height: size, opacity }));
+    });
+  } else {
+    const { numbers, places, classes, colors } = points;
+    const spots = Array.from(numbers, (_, i) => [100 * places[2 * i], 100 - 100 * places[2 * i + 1]]);
+    spots.forEach(([cx, cy], i) => {
+      const look = i === spots.length - 1 ? { r: 4.5, class: "picked" } : { r: spots.length < 30 ? 3 : 1.6 };
+      plot.append(svg("circle", { cx, cy, fill: colors[classes[i] % colors.length], ...look }));
+    });
+    plot.classList.add("pickable");
+    plot.onclick = (event) => {
+      const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(plot.getScreenCTM().inverse());
+      const distances = spots.map(([x, y]) => Math.hypot(x - at.x, y - at.y));
+      chooser.choose({ point: numbers[distances.indexOf(Math.min(...distances))] });
+    };
+  }
+  const lines = [el("h3", {}, caption[0]), el("p", {}, caption[1]), el("p.soft", {}, words.hint)];
+  below.replaceChildren(plot, el("div", {}, ...lines));
+}
+
+new ResizeObserver(() => latest && scroller.clientWidth !== drawnFor && drawNetwork()).observe(scroller);
+
+export default function render({ data, parentElement, setTriggerValue }) {
+  latest = unpack(data);
+  chooser.connect(setTriggerValue, latest.heard);
+  attach(parentElement, root, [new URL("style.css", import.meta.url)]).then(() => {
+    drawNetwork();
+    drawPoints();
+  });
+  return () => chooser.disconnect();
+}
