@@ -98,7 +98,7 @@ class Fit:
         self._target = np.array(
             [-np.inf if s.target_loss is None else s.target_loss for s in settings]
         )
-        self._patience = np.array([s.patience or np.inf for s in settings])
+        self._patience = np.array([s.patience or np.inf for s in settings], float)
         self._patience[[not len(trial.rows[1].y) for trial in trials]] = np.inf
         self._watching = bool(np.isfinite(self._target).any() or np.isfinite(self._patience).any())
         self._next_limit = 0
