@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
-from playground.analysis.digits.adding import AddingPlan, samples
+from playground.analysis.digits.adding import WEAKEST, AddingPlan, samples
 from playground.analysis.digits.little_data import SIZES, LayersPlan, multiplications
 from playground.analysis.digits.study import Arm, Gain, Study, few_rows, gain
 from playground.analysis.digits.transfer import TransferPlan, tasks
@@ -55,7 +55,7 @@ def _study(
 
 
 def _points(own: Gain) -> str:
-    return f"{100 * own.mean:+.1f} ± {100 * own.margin:.1f}".replace("-", "−")
+    return f"{100 * own.mean:+.1f}\u00a0±\u00a0{100 * own.margin:.1f}".replace("-", "−")
 
 
 def _verdict(arm: Arm, over: Arm) -> str:
@@ -124,13 +124,13 @@ def _gains(study: Study, names: list[str], extra: str, cell: Callable[[Arm], str
     rows = [
         [
             t(f"digits.arm.{arm.name}"),
-            cell(arm),
             f"{arm.mean:.1%}",
             "" if arm in first else _verdict(arm, first[0]),
+            cell(arm),
         ]
         for arm in study.arms
     ]
-    right.html(markup.table(["", extra, t("digits.cv_accuracy"), t("digits.gain")], rows))
+    right.html(markup.table(["", t("digits.cv_accuracy"), t("digits.gain"), extra], rows))
     right.caption(t("digits.marks"))
 
 
@@ -148,8 +148,9 @@ def adding_view() -> None:
         _gains(study, names, t("digits.adding.added"), lambda arm: f"{arm.added:,}")
         if (targeted := study.arm("targeted")) and (random := study.arm("random")):
             _finding("adding", targeted, random)
-            digits = " · ".join(", ".join(map(str, own)) for own in study.weakest)
-            st.caption(t("digits.adding.weakest", digits=digits))
+            tally = Counter(digit for own in study.weakest for digit in own)
+            digits = ", ".join(str(digit) for digit, _ in tally.most_common(WEAKEST))
+            st.caption(t("digits.adding.weakest", count=WEAKEST, digits=digits))
 
     _study("adding", ["model", "per_digit", "distortions", "strength"], about, draw)
 
