@@ -5,6 +5,8 @@
  * names the versions of the parts it holds, and silence is met by asking again.
  */
 
+import { ready } from "../address/follow.js";
+
 const SILENCE = 1500;
 const OFFLINE = 5000;
 
@@ -51,7 +53,7 @@ export class Link {
     const { page, pending, have, view, lag } = this;
     Object.assign(this, { urgent, due: false, sent: this.events, askedAt: performance.now() });
     this.waitingSince ||= this.askedAt;
-    this.trigger("event", { page, n: ++this.asks, events: pending, have, view, lag });
+    if (ready()) this.trigger("event", { page, n: ++this.asks, events: pending, have, view, lag });
     const patience = urgent && this.askedAt === this.waitingSince ? 400 + 2000 * lag : SILENCE;
     this.timer = setTimeout(() => {
       if (performance.now() - this.waitingSince > OFFLINE) this.connection(false);

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from playground import limits
+from playground.ui.link import Envelope
 
 Index = Annotated[int, Field(ge=0, le=2**31)]
 PointList = Annotated[list[tuple[Index, Index, Index, bool]], Field(max_length=limits.POINTS + 1)]
@@ -38,10 +39,7 @@ class View(BaseModel):
     weights: tuple[Index, Index, Index] | None = None
 
 
-class Ask(BaseModel):
-    page: str = ""  # differs for each load of the page, whose events count from 1
-    n: int = 0
+class Ask(Envelope):
     events: list[Event] = []
-    have: dict[str, str] = {}  # the version that it holds of each part that is sent only on change
     view: View = View()
     lag: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0  # recent round trips, in seconds

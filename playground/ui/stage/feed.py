@@ -1,8 +1,8 @@
 """One visitor's side of the live loop: hear an ask, act on its events, answer with frames."""
 
-import secrets
 import time
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from pydantic import ValidationError
@@ -23,6 +23,7 @@ from playground.training.session import Moment
 from playground.ui.address import address_state
 from playground.ui.component import words
 from playground.ui.kept import keep_current
+from playground.ui.link import Link, Parts
 from playground.ui.stage import parts
 from playground.ui.stage.asks import Ask, Event
 from playground.ui.visitor import Visitor
@@ -37,8 +38,7 @@ CURVE_EPOCHS = 2000  # the most that the learning curve's networks train for
 class Feed:
     def __init__(self, guest: Visitor) -> None:
         self._guest, self._session = guest, guest.session
-        self._token = secrets.token_hex(4)  # so that no version outlives a restarted server
-        self._ask, self._acknowledged, self._serial = Ask(), 0, 0
+        self._link, self._ask = Link(), Ask()
         self._notice: tuple[str, Message] | None = None  # about the latest event
         self._painted: Setup | None = None
         self._picture = 0  # goes up when the data set's points must be sent again
@@ -50,16 +50,13 @@ class Feed:
             ask = Ask.model_validate(said)
         except ValidationError:
             return
-        if ask.page != self._ask.page:
-            self._acknowledged = 0
         self._ask = ask
-        for event in ask.events:
-            if event.n > self._acknowledged:
-                self._acknowledged, self._notice = event.n, None
-                try:
-                    self._act(event)
-                except Problem as problem:
-                    self._notice = "problem", problem.message
+        for event in self._link.hear(ask, ask.events):
+            self._notice = None
+            try:
+                self._act(event)
+            except Problem as problem:
+                self._notice = "problem", problem.message
 
     def _act(self, event: Event) -> None:
         session = self._session
@@ -104,24 +101,18 @@ class Feed:
         epochs = min(run.settings.epochs or max(run.epoch, DEFAULT_EPOCHS), CURVE_EPOCHS)
         self._curve = run.setup, epochs, Job(self._session.owner, learning_curve(run.setup, epochs))
 
-    def answer(self) -> dict[str, object]:
+    def answer(self) -> dict[str, Any]:
         session, lang, view = self._session, self._guest.lang, self._ask.view
-        self._serial += 1
         with session.lock:
             run = session.run
             moving = session.playing or session.catching_up
             self._follow(run.setup)
-            changed = self._changed_parts()
+            answer: dict[str, Any] = self._link.answer(self._parts())
             # A run that is at rest, or has just changed, is shown as it stands.
-            fresh = moving and "scene" not in changed
+            fresh = moving and "scene" not in answer["parts"]
             moments = list(session.moments) if fresh else [session.moment()]
             session.moments.clear()
-            answer = {
-                "serial": f"{self._token}.{self._serial}",
-                "page": self._ask.page,
-                "n": self._ask.n,
-                "acknowledged": self._acknowledged,
-                "parts": changed,
+            answer |= {
                 "playing": session.playing,
                 "moving": moving,
                 "status": run.status,
@@ -152,21 +143,16 @@ class Feed:
             self._painter, self._frame_seconds = frames.Painter(setup), 0.0
         self._painted, self._places = setup, frames.measured_places(setup)
 
-    def _changed_parts(self) -> dict[str, object]:
+    def _parts(self) -> Parts:
         session, lang = self._session, self._guest.lang
         limits = hash((session.locked, session.hidden))
-        builders: dict[str, tuple[object, Callable[[], object]]] = {
+        return {
             "catalog": (lang, lambda: {**parts.catalog(lang), "words": words("stage")}),
             "points": (self._picture, lambda: scene.data_points(session.run.setup)),
             "scene": (
                 (session.revision, session.run.applied, limits, lang),
                 lambda: {**parts.describe(session, lang), "marks": parts.marks(session, lang)},
             ),
-        }
-        return {
-            name: {"version": version, "value": build()}
-            for name, (state, build) in builders.items()
-            if (version := f"{self._token}.{state}") != self._ask.have.get(name)
         }
 
     def _note(self) -> dict[str, str]:
