@@ -6,19 +6,32 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.analysis.kept import Kept
+from playground.data.features import chosen_terms
 from playground.experiment.edits import SetWeight
+from playground.experiment.settings import CONTROLS
+from playground.experiment.setup import Setup
 from playground.nn import Array, Network
 
 BINS = 30
 
 
+def _in_effect(setup: Setup) -> dict[str, str]:
+    """What the settings that may be left at "auto" have come to."""
+    settings, data = setup.settings, setup.data
+    terms = tuple(term.name(data.columns) for term in chosen_terms(data, settings.features))
+    return {
+        "start-seed": str(settings.run_seed),
+        "samples": str(len(data.y)),
+        "features": CONTROLS["features"].write(terms),
+    }
+
+
 def differing_settings(runs: Sequence[Kept]) -> dict[str, list[str]]:
     """Each run's spelled value, for just the settings on which the runs disagree."""
-    settings = [kept.setup.settings for kept in runs]
-    if any(own.start_seed is not None for own in settings):  # "auto" may be the very same start
-        settings = [own.changed(start_seed=own.run_seed) for own in settings]
-    spelled = [own.spelled() for own in settings]
-    columns = {name: [own[name] for own in spelled] for name in spelled[0]} if runs else {}
+    spelled = [kept.setup.settings.spelled() for kept in runs]
+    names = [name for name in spelled[0] if len({own[name] for own in spelled}) > 1]
+    actual = [own | _in_effect(kept.setup) for own, kept in zip(spelled, runs, strict=True)]
+    columns = {name: [own[name] for own in actual] for name in names}
     return {name: words for name, words in columns.items() if len(set(words)) > 1}
 
 
@@ -65,13 +78,16 @@ class Histogram(NamedTuple):
 
 
 def weight_histograms(runs: Sequence[Kept]) -> list[Histogram]:
-    """All on the same bins, but for a diverged run, which would squash the rest."""
+    """All on the same bins, but for a diverged run, which would squash the rest.
+
+    So would a few far weights: the farthest 1% may be counted in the bins at the ends.
+    """
     weights = [weights_of(kept.network).astype(float) for kept in runs]
-    reaches = [float(np.abs(own).max()) for own in weights]
+    reaches = [float(np.quantile(np.abs(own), 0.99, method="higher")) for own in weights]
     sound = [reach for reach, kept in zip(reaches, runs, strict=True) if kept.status != "diverged"]
     histograms = []
     for own, reach in zip(weights, reaches, strict=True):
-        reach = max([reach, *sound]) or 1.0
-        counts, edges = np.histogram(own[own != 0], BINS, (-reach, reach))
+        reach = max([reach, *sound]) or float(np.abs(own).max()) or 1.0
+        counts, edges = np.histogram(own[own != 0].clip(-reach, reach), BINS, (-reach, reach))
         histograms.append(Histogram(edges, counts, int(np.count_nonzero(own == 0))))
     return histograms

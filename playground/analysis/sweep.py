@@ -84,11 +84,17 @@ def read_varied(pairs: Iterable[tuple[str, Iterable[object]]]) -> Varied:
             raise Problem("settings.unknown", setting=name[:40])
         if name in varied:
             raise Problem("compare.varied_twice", setting=name)
-        spellings = (Settings(**{name: value}).spelled()[name] for value in values)
-        varied[name] = tuple(dict.fromkeys(spellings))
+        varied[name] = tuple(dict.fromkeys(_spelled(name, value) for value in values))
         if not varied[name]:
             raise Problem("compare.no_values", setting=name)
     return varied
+
+
+def _spelled(name: str, value: object) -> str:
+    several = isinstance(value, str) and re.search(r"[,，、]", value)
+    if several and CONTROLS[field_name(name)].separator != ",":
+        raise Problem("compare.needs_semicolons", setting=name, value=str(value)[:40])
+    return Settings(**{name: value}).spelled()[name]
 
 
 def plan_sweep(

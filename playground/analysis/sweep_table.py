@@ -60,9 +60,25 @@ def default_goal(sweep: Sweep) -> Goal:
     return Goal(f"j_{split}", float(f"{0.6 * guessing:.2g}"))
 
 
+def best_combination(sweep: Sweep, summary: Sequence[Row]) -> int | None:
+    """The one with the lowest mean J_cv, if all have the same cv rows and it never diverged."""
+    if len(summary) < 2 or sweep.varied.keys() & {"dataset", "samples", "noise", "split", "seed"}:
+        return None
+    losses = {i: row["j_cv"] for i, row in enumerate(summary) if not row["diverged"]}
+    known = {i: loss for i, loss in losses.items() if isinstance(loss, float)}
+    return min(known, key=known.__getitem__, default=None)
+
+
 def _defined(value: float) -> float | None:
     # Through text, or float32's 0.95 would print as 0.949999988.
     return float(f"{value:.7g}") if math.isfinite(value) else None
+
+
+def _median(epochs: Sequence[int]) -> int | float | None:
+    if not epochs:
+        return None
+    middle = statistics.median(epochs)
+    return int(middle) if middle % 1 == 0 else middle
 
 
 def run_rows(sweep: Sweep, outcomes: Sequence[Outcome | None], goal: Goal) -> list[Row]:
@@ -100,7 +116,7 @@ def summary_rows(sweep: Sweep, outcomes: Sequence[Outcome | None], goal: Goal) -
             row |= {name: _defined(own_mean), f"{name}_sd": _defined(own_spread)}
         reached = [epoch for outcome in sound if (epoch := goal.reached_at(outcome)) is not None]
         row |= {"runs": len(begun), "diverged": len(begun) - len(sound), "successes": len(reached)}
-        row["epochs_to_goal"] = statistics.median(reached) if reached else None
-        row["epochs_trained"] = statistics.median(o.epoch for o in begun) if begun else None
+        row["epochs_to_goal"] = _median(reached)
+        row["epochs_trained"] = _median([outcome.epoch for outcome in begun])
         rows.append(row)
     return rows

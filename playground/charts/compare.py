@@ -50,7 +50,7 @@ def curves_figure(
         named.add(line.name)
     fig.add_traces(traces)
     if log:
-        return fig.update_yaxes(type="log", exponentformat="power", minorloglabels="complete")
+        return fig.update_yaxes(type="log", tickformat=".3~g", dtick=_log_ticks(lines))
     starts = [float(line.values[0]) for line in lines if np.isfinite(line.values[0])]
     # A loss that blows up would flatten every other curve.
     if starts and min(starts) > 0 and any((line.values > 5 * max(starts)).any() for line in lines):
@@ -58,10 +58,18 @@ def curves_figure(
     return fig
 
 
-def histogram_figure(histogram: Histogram, color: int, height: int = 84) -> go.Figure:
+def _log_ticks(lines: Sequence[Line]) -> int | str | None:
+    """Left to itself, Plotly labels every digit of every decade, one on top of another."""
+    values = np.concatenate([[], *(line.values for line in lines)])
+    values = values[np.isfinite(values) & (values > 0)]
+    decades = float(np.ptp(np.log10(values))) if len(values) else 0
+    return None if decades < 0.7 else "D2" if decades < 3 else int(decades // 8) + 1
+
+
+def histogram_figure(histogram: Histogram, color: int, height: int = 68) -> go.Figure:
     """Weights by size. Exact zeros have a grey bar of their own."""
     edges, width = histogram.edges, histogram.edges[1] - histogram.edges[0]
-    margin = {"l": 0, "r": 0, "t": 2, "b": 18}
+    margin = {"l": 0, "r": 0, "t": 2, "b": 18, "pad": 0}
     fig = figure(height=height, showlegend=False, barmode="overlay", margin=margin)
     fig.add_bar(
         x=edges[:-1] + width / 2,

@@ -9,10 +9,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from playground.analysis.parallel import train_parallel
-from playground.analysis.sweep import DETAIL, Sweep, plan_sweep, read_varied, split_values
+from playground.analysis.sweep import DETAIL, Sweep, Varied, plan_sweep, read_varied, split_values
 from playground.analysis.sweep_table import Goal, Row, default_goal, run_rows, summary_rows
 from playground.cli.options import add_settings, experiment_from, print_json, print_table
-from playground.experiment.settings import DEFAULT_EPOCHS
+from playground.experiment.edits import Experiment
+from playground.experiment.settings import CONTROLS, DEFAULT_EPOCHS, Settings
 from playground.texts import Problem
 from playground.training.history import FIGURES
 from playground.training.scores import score_rows
@@ -72,9 +73,22 @@ def _goal(words: str) -> Goal:
     return goal
 
 
+def _with_table(args: argparse.Namespace, varied: Varied) -> tuple[Experiment, Varied]:
+    """The experiment. A table's columns mean the same in --vary as they do in --features."""
+    if args.data is None or "features" not in varied:
+        return experiment_from(args), varied
+    control = CONTROLS["features"]
+    lists = [Settings(features=words).features for words in varied["features"]]
+    terms = tuple(dict.fromkeys(term for own in lists for term in own))
+    experiment = experiment_from(argparse.Namespace(**{**vars(args), "features": terms}))
+    named = dict(zip(terms, experiment.settings.features, strict=True))
+    spelled = tuple(control.write(tuple(named[term] for term in own)) for own in lists)
+    return experiment, varied | {"features": spelled}
+
+
 def run(args: argparse.Namespace) -> None:
     varied = read_varied(map(_pair, args.vary))
-    sweep = plan_sweep(experiment_from(args), varied, args.seeds)
+    sweep = plan_sweep(*_with_table(args, varied), args.seeds)
     goal = _goal(args.goal) if args.goal else default_goal(sweep)
     if goal.figure.endswith("cv") and not any(len(t.rows[1].y) for t in sweep.trials):
         raise Problem("run.needs_cv")
@@ -135,5 +149,5 @@ def _print_summary(sweep: Sweep, summary: Sequence[Row]) -> None:
     for row in summary:
         row["successes"] = f"{row['successes']}/{row['runs']}"
         if (epochs := row["epochs_to_goal"]) is not None:
-            row["epochs_to_goal"] = str(epochs).removesuffix(".0")
+            row["epochs_to_goal"] = str(epochs)
     print_table([names, *([row[name] for name in names] for row in summary)])

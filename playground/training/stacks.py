@@ -45,7 +45,7 @@ def plan_stacks(trials: Sequence[Trial]) -> list[list[int]]:
             raise Problem(f"{obstacle.key}_to_train")
         groups.setdefault(stack_key(trial), []).append(index)
     stacks = []
-    for indices in groups.values():
+    for indices in (part for group in groups.values() for part in _by_length(trials, group)):
         setup = trials[indices[0]].setup
         network, rows = setup.blueprint, max(sum(len(r.y) for r in trials[i].rows) for i in indices)
         batch = min(setup.settings.batch_size or rows, rows)
@@ -58,6 +58,25 @@ def plan_stacks(trials: Sequence[Trial]) -> list[list[int]]:
         size = -(-len(indices) // count)
         stacks += [indices[start : start + size] for start in range(0, len(indices), size)]
     return stacks
+
+
+def _by_length(trials: Sequence[Trial], group: list[int]) -> list[list[int]]:
+    """Everyone in a stack pays for its most rows and epochs, so short runs may be cheaper apart."""
+
+    def cost(places: list[int]) -> float:
+        return seconds_for([trials[i] for i in places], DEFAULT_EPOCHS)
+
+    alike: dict[tuple[int, int], list[int]] = {}
+    for index in group:
+        rows, epochs = len(trials[index].rows[0].y), trials[index].setup.settings.epochs or 0
+        alike.setdefault((rows.bit_length(), epochs.bit_length()), []).append(index)
+    parts: list[list[int]] = []
+    for places in sorted(alike.values(), key=cost, reverse=True):
+        if parts and cost(parts[-1] + places) <= cost(parts[-1]) + cost(places):
+            parts[-1] = sorted(parts[-1] + places)
+        else:
+            parts.append(places)
+    return parts[::-1]  # the quickest results first
 
 
 def seconds_for(stack: Sequence[Trial], epochs: int) -> float:

@@ -36,11 +36,15 @@ def setting_name(name: str) -> str:
     return t(f"settings.{field_name(name)}.label")
 
 
+def shortened(words: str, most: int = 48) -> str:
+    return words if len(words) <= most else f"{words[: most - 1]}…"
+
+
 def settings_words(values: Mapping[str, str]) -> list[str]:
     """Each setting as a short phrase, in plain text. Some values need no name before them."""
     lang, phrases = visitor().lang, []
     for name, word in values.items():
-        shown = value_label(name, word, lang)
+        shown = shortened(value_label(name, word, lang))
         obvious = name in ("dataset", "activation", "optimizer")
         phrases.append(shown if obvious else f"{setting_name(name)} {shown}")
     return phrases
@@ -63,5 +67,6 @@ def number(value: float | None) -> str:
     """Three decimals, unless that would hide a small figure or sprawl for a large one."""
     if value is None or value != value:
         return "–"
+    value += 0.0  # no minus sign on a zero
     fits = not value or 0.001 <= abs(value) < 1e5
     return (f"{value:.3f}" if fits else f"{value:.1e}").replace("-", "−")

@@ -18,6 +18,7 @@ from playground.analysis.kept import KEPT_RUNS, Kept
 from playground.charts import palette
 from playground.charts.compare import Line, curves_figure, histogram_figure
 from playground.charts.plane import plane_figure
+from playground.charts.scene import unseen_columns
 from playground.data.names import term_name
 from playground.experiment.wording import value_label
 from playground.sharing.spreadsheet import to_csv
@@ -29,6 +30,7 @@ from playground.ui.comparing import (
     score_name,
     setting_name,
     settings_words,
+    shortened,
 )
 from playground.ui.kept import keep_current, kept_runs, open_in_playground, shelf
 from playground.ui.shell import page_path
@@ -45,7 +47,13 @@ def keep_button() -> None:
             keep_current()
 
     kept = shelf().find(visitor().session.run) is not None
-    st.button(t("compare.kept.keep"), icon=":material/bookmark_add:", on_click=keep, disabled=kept)
+    st.button(
+        t("compare.kept.keep"),
+        "keep-current",
+        icon=":material/bookmark_add:",
+        on_click=keep,
+        disabled=kept,
+    )
 
 
 def show_kept() -> None:
@@ -54,15 +62,22 @@ def show_kept() -> None:
         return
     differing, histograms = differing_settings(runs), weight_histograms(runs)
     differing.pop("epochs", None)  # each card says how far its run got
-    with st.grid(max(4, min(5, len(runs))), min_column_width=170, gap="xsmall", key="kept-cards"):
-        for place, kept in enumerate(runs):
-            values = {name: words[place] for name, words in differing.items()}
-            _card(kept, values, histograms[place])
-    if any(len(kept.setup.data.columns) > 2 for kept in runs):
+    columns = 4 if len(runs) <= 4 else 5
+    grid = st.grid(columns, min_column_width=165, gap="xsmall", key="kept-cards")
+    for place, kept in enumerate(runs):
+        values = {name: words[place] for name, words in differing.items()}
+        with grid:
+            _card(kept, values, histograms[place], 960 // columns - 10)
+    if any(unseen_columns(kept.setup) for kept in runs):
         st.caption(t("compare.slice"))
-    left, right = st.columns(2, gap="medium")
+    if len(runs) <= 2:  # the curves fit beside the cards
+        left, right = grid.cell(column_span=columns - len(runs)), st.columns(2, gap="xsmall")[0]
+    elif len(runs) <= 5:
+        left, right = st.columns(2, gap="medium")
+    else:
+        left, right = st.container(), st.container()
     with left:
-        _curves(runs)
+        _curves(runs, 400 if len(runs) <= 2 else 320)
     with right:
         _differences(runs, histograms)
     with st.expander(t("compare.kept.weights"), key="kept-weights", on_change="rerun") as box:
@@ -86,7 +101,7 @@ def _invitation() -> None:
         st.space("medium")
 
 
-def _card(kept: Kept, values: dict[str, str], histogram: Histogram) -> None:
+def _card(kept: Kept, values: dict[str, str], histogram: Histogram, height: int) -> None:
     name, lang, key = _name(kept), visitor().lang, f"kept-{kept.number}"
     with st.container(border=True, gap="xxsmall", height="stretch", key=key):
         color = palette.class_color(kept.number - 1)
@@ -95,22 +110,22 @@ def _card(kept: Kept, values: dict[str, str], histogram: Histogram) -> None:
             f':color[●]{{foreground="{color}"}} **{name}** · {t(when, epoch=kept.epoch)}',
         )
         picture = plane_figure(
-            kept.setup, kept.network, lang, height=190, bare=True, most_points=600
+            kept.setup, kept.network, lang, height=height, bare=True, most_points=600
         )
         picture.update_layout(margin={"l": 0, "r": 0, "t": 0, "b": 0})
         still = {"staticPlot": True}  # so that a finger on it scrolls the page
         chart(picture, f"{key}-plane", t("compare.boundary_alt", name=name), config=still)
+        if phrases := settings_words(values):
+            shown = " · ".join(phrases[:4]) + " …" * (len(phrases) > 4)
+            st.markdown(f"**{md(shown)}**")
+        st.space("stretch")
         losses = [
             f"J\\_{split} **{number(kept.scores[split]['loss'])}**" for split in ("train", "cv")
         ]
         st.markdown(f":small[{' · '.join(losses)}]")
-        bars = histogram_figure(histogram, kept.number - 1, 64)
+        bars = histogram_figure(histogram, kept.number - 1)
         chart(bars, f"{key}-weights", t("compare.kept.histogram_alt", name=name))
         st.caption(t("compare.kept.zeros", zeros=histogram.zeros, total=histogram.total))
-        if phrases := settings_words(values):
-            shown = " · ".join(phrase[:40] for phrase in phrases[:4]) + " …" * (len(phrases) > 4)
-            st.markdown(f"**{md(shown)}**")
-        st.space("stretch")
         with st.container(horizontal=True, horizontal_alignment="distribute", gap="xxsmall"):
             if st.button(t("compare.open"), f"{key}-open", t("compare.open_help"), size="small"):
                 open_in_playground(kept.reopened())
@@ -124,7 +139,7 @@ def _card(kept: Kept, values: dict[str, str], histogram: Histogram) -> None:
             )
 
 
-def _curves(runs: Sequence[Kept]) -> None:
+def _curves(runs: Sequence[Kept], height: int) -> None:
     titles = {"loss": t("compare.loss"), "score": score_name(kept.setup for kept in runs)}
     with st.container(horizontal=True, vertical_alignment="center"):
         kind = held(
@@ -147,7 +162,7 @@ def _curves(runs: Sequence[Kept]) -> None:
         for side, split in enumerate(("train", "cv"))
         if kept.scores[split]["rows"]
     ]
-    fig = curves_figure(lines, titles[kind], visitor().lang, log=log)
+    fig = curves_figure(lines, titles[kind], visitor().lang, log=log, height=height)
     chart(fig, "kept-curves", t("compare.curves_alt"))
 
 
@@ -207,7 +222,9 @@ def _differences(runs: Sequence[Kept], histograms: Sequence[Histogram]) -> None:
     )
 
     def cell(value: str | int | float | None, bold: bool) -> str:
-        words = md(str(value)[:60] if isinstance(value, str | int) else number(value))
+        if isinstance(value, float):
+            value = number(round(value, 7))  # a gap of 1e-11 is rounding, not a finding
+        words = md("–" if value is None else shortened(str(value), 120))
         return f"**{words}**" if bold else words
 
     shown = [[cell(value, row[0] in settings) for value in row] for row in rows]

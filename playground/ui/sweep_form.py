@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -15,31 +16,44 @@ from playground.ui.comparing import choices, held, setting_name
 from playground.ui.jobs import start_job
 from playground.ui.visitor import md, t, visitor
 
+# The values that a setting starts with when it is added. Those not here start with their menu's.
+_USUAL = {
+    "dataset": "xor; circle; spiral",
+    "samples": "50; 200; 800",
+    "noise": "0; 0.15; 0.3",
+    "split": "10/45/45; 30/35/35; 60/20/20",
+    "seed": "0; 1; 2",
+    "degree": "1; 2; 3; 6",
+    "conv": "none; 4; 16",
+    "hidden": "2; 3; 8",
+    "activation": "tanh; relu; sigmoid",
+    "learning-rate": "0.0003; 0.003; 0.03; 0.3; 3",
+    "batch-size": "10; 32; 128; full",
+    "l1": "0; 0.001; 0.003; 0.01; 0.03; 0.1",
+    "l2": "0; 0.001; 0.003; 0.01; 0.03; 0.1",
+    "dropout": "0; 0.1; 0.3",
+    "class-weight": "1; 5; balanced",
+    "frozen": "0; 1",
+    "epochs": "30; 100; 300; 1000",
+    "target-loss": "none; 0.1",
+    "patience": "none; 5; 50",
+    "threshold": "0.2; 0.5; 0.8",
+}
+_PLANE_FEATURES = "x1,x2; x1,x2,x1*x2; x1,x2,x1^2,x2^2,x1*x2,sin(x1),sin(x2)"
 EXAMPLES: dict[str, dict[str, str]] = {
     "starts": {},
-    "width": {"hidden": "2;3;8"},
-    "activation": {"activation": "tanh;relu;sigmoid;linear"},
-    "rate": {"learning-rate": "0.0003;0.003;0.03;0.3;3"},
-    "l2": {"l2": "0;0.0001;0.001;0.01;0.1"},
-    "l1": {"l1": "0;0.0001;0.001;0.01;0.1"},
+    "width": {"hidden": _USUAL["hidden"]},
+    "activation": {"activation": _USUAL["activation"]},
+    "rate": {"learning-rate": _USUAL["learning-rate"]},
+    "l2": {"l2": _USUAL["l2"]},
+    "l1": {"l1": _USUAL["l1"]},
     "sheet": {
-        "hidden": "2;3;5;5,5;7,7,7;7,7,7,7",
-        "activation": "tanh;relu;sigmoid",
-        "dataset": "circle;spiral",
-        "noise": "0;0.15",
+        "hidden": "2; 3; 5; 5,5; 7,7,7; 7,7,7,7",
+        "activation": _USUAL["activation"],
+        "dataset": "circle; spiral",
+        "noise": "0; 0.15",
     },
 }
-# For settings that have no menu of their own. Any other value can be typed.
-_SUGGESTED = {
-    "hidden": "none;1;2;3;4;5;8;16;4,2;5,5;8,8;16,16;7,7,7;7,7,7,7;8,8,8,8",
-    "conv": "none;4;8;16;8,16",
-    "seed": "0;1;2;3;4",
-    "epochs": "10;30;100;300;1000;3000",
-    "target-loss": "none;0.3;0.1;0.03;0.01",
-    "patience": "none;5;20;100",
-    "threshold": "0.1;0.3;0.5;0.7;0.9",
-}
-_PLANE_FEATURES = "x1,x2;x1,x2,x1*x2;x1,x2,x1^2,x2^2;x1,x2,x1^2,x2^2,x1*x2,sin(x1),sin(x2)"
 _FIRST = ("hidden", "activation", "learning-rate", "l2", "l1", "optimizer", "dataset", "noise")
 # The seeds vary the start, and the axes change only the picture.
 _VARIABLE = [
@@ -49,70 +63,70 @@ _VARIABLE = [
 ]
 
 
-def _options(name: str) -> list[str]:
-    session = visitor().session
-    setup = session.run.setup
-    options = [*CONTROLS[field_name(name)].options, *split_values(_SUGGESTED.get(name, ""))]
+def _usual(name: str) -> str:
+    setup = visitor().session.run.setup
     if name == "features" and [column.name for column in setup.data.columns] == ["x1", "x2"]:
-        options += split_values(_PLANE_FEATURES)
-    if name == "dataset" and session.table is None:
-        options.remove(UPLOAD)
-    return list(dict.fromkeys([*options, session.settings.spelled()[name]]))
+        return _PLANE_FEATURES
+    menu = "; ".join(CONTROLS[field_name(name)].options)
+    return _USUAL.get(name) or menu or setup.settings.spelled()[name]
+
+
+def _as_shown(name: str, words: str) -> str | list[str]:
+    """Values from a fixed set are picked, and any others typed."""
+    return split_values(words) if CONTROLS[field_name(name)].closed else words
 
 
 def _use_example(example: str) -> None:
     choices()["varied"] = list(EXAMPLES[example])
     for name, words in EXAMPLES[example].items():
-        choices()[f"values-{name}"] = split_values(words)
+        choices()[f"values-{name}"] = _as_shown(name, words)
+
+
+def _drop(name: str) -> None:
+    choices()["varied"] = [other for other in choices()["varied"] if other != name]
 
 
 def _values(name: str) -> list[str]:
-    options, lang = _options(name), visitor().lang
-    # Several can be typed or pasted at once, as on the command line.
-    chosen = choices().get(f"values-{name}", [visitor().session.settings.spelled()[name]])
-    chosen = list(dict.fromkeys(word for words in chosen for word in split_values(words)))
-    choices()[f"values-{name}"] = chosen
-    label = setting_name(name)
+    control, guest, label = CONTROLS[field_name(name)], visitor(), setting_name(name)
     with st.container(gap="xxsmall", key=f"vary-{name}"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.markdown(f"**{label}**", width="stretch")
-            st.button(
-                ":material/close:",
-                f"drop-{name}",
-                t("compare.sweep.drop", setting=label),
-                on_click=lambda: choices().update(
-                    varied=[n for n in choices()["varied"] if n != name]
-                ),
-                type="tertiary",
-                size="small",
-            )
-        held(
-            st.multiselect,
+            tip = t(f"settings.{field_name(name)}.help")
+            if not control.closed:
+                tip += " " + t("compare.sweep.values_help", allowed=control.allowed)
+            st.markdown(f"**{label}**", help=md(tip), width="content")
+            st.space("stretch")
+            drop = t("compare.sweep.drop")
+            st.button(drop, f"drop-{name}", None, _drop, (name,), type="tertiary", size="small")
+        show = partial(
+            held,
+            st.multiselect if control.closed else st.text_input,
             f"values-{name}",
-            chosen,
+            _as_shown(name, _usual(name)),
             t("compare.sweep.values", setting=label),
-            options,
-            format_func=lambda word: value_label(name, word, lang) if word in options else word,
-            accept_new_options=not CONTROLS[field_name(name)].closed,
-            placeholder=t("compare.sweep.values_hint"),
             label_visibility="collapsed",
-            filter_mode="prefix",
-            select_all=False,
         )
-    return chosen
+        if not control.closed:
+            return split_values(show(placeholder=_usual(name), max_chars=10_000))
+        picked: list[str] = show(
+            [word for word in control.options if word != UPLOAD or guest.session.table],
+            format_func=lambda word: value_label(name, word, guest.lang),
+            placeholder=t("compare.sweep.values_hint"),
+        )
+        return picked
 
 
 def _menus() -> None:
     own = choices()
     with st.container(horizontal=True, gap="xsmall"):
-        names = {setting_name(name): name for name in _VARIABLE if name not in own["varied"]}
+        taken = {*own["varied"], *visitor().session.locked}
+        names = {setting_name(name): name for name in _VARIABLE if name not in taken}
         st.menu_button(
             t("compare.sweep.add"),
-            list(names),
+            list(names) or [""],
             key="sweep-add",
             icon=":material/add:",
             on_click=lambda: own["varied"].append(names[st.session_state["sweep-add"]]),
-            disabled=len(names) < 2,
+            disabled=not names,
             size="small",
         )
         examples = {t(f"compare.sweep.example.{name}"): name for name in EXAMPLES}
@@ -158,6 +172,8 @@ def sweep_form() -> None:
     ):
         experiment = session.run.experiment.restarted(session.settings.changed(epochs=epochs))
         try:
+            for name in sorted(session.locked.intersection(varied)):
+                raise Problem("run.locked", name=setting_name(name))
             sweep = plan_sweep(replace(experiment, table=session.table), varied, seeds, PAGE)
         except Problem as problem:  # said beside the button, and the last results stay
             st.error(md(problem.message), icon=":material/error:")

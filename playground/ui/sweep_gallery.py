@@ -27,7 +27,7 @@ OUTPUTS = 400  # and the grids that their pictures are made of
 
 def combination_name(sweep: Sweep, combination: int) -> str:
     phrases = settings_words(sweep.combinations[combination].values)
-    return " · ".join(phrase[:60] for phrase in phrases) or t("compare.sweep.as_set")
+    return " · ".join(phrases) or t("compare.sweep.as_set")
 
 
 def show_gallery(

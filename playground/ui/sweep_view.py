@@ -2,15 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from playground.analysis.sweep import Sweep, SweepState
-from playground.analysis.sweep_table import Goal, Row, default_goal, run_rows, summary_rows
+from playground.analysis.sweep_table import (
+    Goal,
+    Row,
+    best_combination,
+    default_goal,
+    run_rows,
+    summary_rows,
+)
 from playground.charts.compare import Line, curves_figure
+from playground.charts.scene import unseen_columns
 from playground.experiment.settings import CONTROLS, Settings, field_name
 from playground.experiment.wording import value_label
 from playground.sharing.spreadsheet import to_csv
@@ -19,6 +27,7 @@ from playground.ui.comparing import (
     choices,
     figure_name,
     held,
+    number,
     score_name,
     setting_name,
     settings_words,
@@ -38,7 +47,7 @@ def show_sweep() -> None:
             st.space("large")
             st.subheader(t("compare.sweep.empty"), text_alignment="center")
             st.markdown(t("compare.sweep.empty_how"), text_alignment="center", width=560)
-            _held_equal(visitor().session.settings, choices()["varied"], "center")
+            _held_equal(visitor().session.settings, [*choices()["varied"], "epochs"], "center")
             st.space("large")
         return
 
@@ -51,8 +60,9 @@ def show_sweep() -> None:
 
 def _held_equal(settings: Settings, varied: Sequence[str], alignment: Any = "left") -> None:
     spelled = settings.spelled()
+    unsaid = {*varied, "start-seed", *visitor().session.hidden}
     names = dict.fromkeys([*_ALWAYS_NAMED, *settings.differences()])
-    values = {name: spelled[name][:60] for name in names if name not in varied}
+    values = {name: spelled[name] for name in names if name not in unsaid}
     words = t("compare.sweep.held", settings=" · ".join(settings_words(values)))
     st.caption(md(words), text_alignment=alignment)
 
@@ -68,6 +78,11 @@ def _results(state: SweepState) -> None:
         _download("table", lambda: summary)
         _download("runs", lambda: run_rows(sweep, state.outcomes, goal))
     picked = _table(sweep, summary, score, has_cv)
+    finding = ""
+    if state.share == 1 and (best := best_combination(sweep, summary)) is not None:
+        mean, spread = (cast(float | None, summary[best][name]) for name in ("j_cv", "j_cv_sd"))
+        value = number(mean) + ("" if spread is None else f" ± {number(spread)}")
+        finding = t("compare.sweep.best", name=combination_name(sweep, best), value=value)
 
     names = {view: t(f"compare.sweep.{view}") for view in ("first_seed", "every_seed")}
     names["curves"] = t("compare.curves")
@@ -82,15 +97,16 @@ def _results(state: SweepState) -> None:
             required=True,
             label_visibility="collapsed",
         )
-        st.caption("" if view == "curves" else t("compare.sweep.pick"), width="stretch")
+        st.markdown(md(finding), width="stretch")
     shown = picked or range(len(sweep.combinations))
     if view == "curves":
-        _curves(state, shown, goal.figure, figure_name(goal.figure, score), bar)
+        _curves(state, shown, score, has_cv, bar)
     else:
         seeds = sweep.seeds if view == "every_seed" else 1
         show_gallery(state, shown, seeds, goal, bar)
+        st.caption(t("compare.sweep.pick"))
     _held_equal(sweep.settings, list(sweep.varied))
-    if any(len(combination.setup.data.columns) > 2 for combination in sweep.combinations):
+    if any(unseen_columns(combination.setup) for combination in sweep.combinations):
         st.caption(t("compare.slice"))
 
 
@@ -148,12 +164,12 @@ def _table(sweep: Sweep, summary: list[Row], score: str, has_cv: bool) -> list[i
             with suppress(ValueError):  # numbers must sort as numbers
                 frame[name] = frame[name].astype(float)
         if frame[name].dtype == float:
-            columns[name] = config.NumberColumn(setting_name(name), format="plain")
+            columns[name] = config.NumberColumn(setting_name(name), format="%g")
         else:
             frame[name] = [value_label(name, word, lang) for word in frame[name]]
             columns[name] = config.TextColumn(setting_name(name))
 
-    def add(name: str, label: str, help_key: str = "", pattern: str = "plain") -> None:
+    def add(name: str, label: str, help_key: str = "", pattern: str = "%g") -> None:
         frame[name] = frame[name].astype(float)
         tip = t(f"compare.sweep.{help_key}_help") if help_key else None
         columns[name] = config.NumberColumn(label, help=tip, format=pattern)
@@ -195,8 +211,21 @@ def _table(sweep: Sweep, summary: list[Row], score: str, has_cv: bool) -> list[i
 
 
 def _curves(
-    state: SweepState, shown: Sequence[int], figure: str, title: str, bar: DeltaGenerator
+    state: SweepState, shown: Sequence[int], score: str, has_cv: bool, bar: DeltaGenerator
 ) -> None:
+    names = {f: figure_name(f, score) for f in FIGURES if has_cv or f.endswith("train")}
+    with bar:
+        figure = held(
+            st.selectbox,
+            f"curve-{has_cv}",
+            "j_train",
+            t("compare.curves"),
+            list(names),
+            format_func=names.__getitem__,
+            label_visibility="collapsed",
+            width=170,
+        )
+        log = figure.startswith("j_") and held(st.toggle, "log", False, t("compare.log"))
     sweep, column = state.sweep, FIGURES.index(figure)
     lines = [
         Line(combination_name(sweep, combination), color, outcome.epochs, outcome.curves[:, column])
@@ -204,9 +233,7 @@ def _curves(
         for place in sweep.places(combination)[:CURVE_SEEDS]
         if (outcome := state.outcomes[place])
     ]
-    with bar:
-        log = figure.startswith("j_") and held(st.toggle, "log", False, t("compare.log"))
-    fig = curves_figure(lines, title, visitor().lang, log=log, height=380)
+    fig = curves_figure(lines, names[figure], visitor().lang, log=log, height=380)
     chart(fig, "sweep-curves", t("compare.curves_alt"))
     if len(shown) > CURVE_COLORS or sweep.seeds > CURVE_SEEDS:
         most = min(len(shown), CURVE_COLORS)

@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+
+from playground.analysis import kept as keeping
+from playground.analysis.contrast import (
+    differing_edits,
+    differing_settings,
+    same_rows,
+    weight_histograms,
+)
+from playground.analysis.kept import KEPT_RUNS, Kept, Shelf
+from playground.data.plane import Point
+from playground.experiment.edits import Change, Points, SetWeight
+from playground.experiment.settings import Settings
+from playground.texts import Problem
+from playground.training.run import Run
+
+POINT = Points(add=(Point(9000, 9000, 1),))
+
+
+def kept_with(**settings):
+    return Kept.of(Run(Settings(**settings)))
+
+
+def test_a_kept_run_holds_still_and_reopens_to_carry_on_as_the_original_did():
+    run = Run(Settings(dropout=0.1)).advance(epoch=5)
+    run.edit(Change({"learning-rate": "0.03"}))
+    run.edit(POINT)
+    kept = Kept.of(run.advance(step=77))  # mid-epoch
+    weights, curves = kept.network.params.copy(), kept.curves.copy()
+    run.advance(epoch=30)
+    for _ in range(2):
+        again = kept.reopened()
+        assert kept.holds(again) and not kept.holds(run)
+        again.advance(epoch=30)
+        np.testing.assert_array_equal(again.network.params, run.network.params)
+        np.testing.assert_array_equal(again.history.values[..., :4], run.history.values[..., :4])
+    np.testing.assert_equal((kept.network.params, kept.curves), (weights, curves))
+
+
+def test_a_reopened_run_can_be_rewound():
+    again = Kept.of(Run(Settings()).advance(epoch=20)).reopened()
+    again.seek(8)
+    expected = Run(Settings()).advance(epoch=8).network.params
+    np.testing.assert_array_equal(again.advance(epoch=8).network.params, expected)
+
+
+def test_a_full_shelf_refuses_more_and_drops_nothing():
+    shelf = Shelf()
+    runs = [shelf.keep(Run(Settings(start_seed=seed))) for seed in range(KEPT_RUNS)]
+    with pytest.raises(Problem, match="At most 10 runs"):
+        shelf.keep(Run(Settings()))
+    assert shelf.runs == runs
+    shelf.remove(runs[2])
+    assert shelf.keep(Run(Settings())).number == 3
+
+
+def test_the_memory_limit_counts_shared_rows_once(monkeypatch):
+    monkeypatch.setattr(keeping, "KEPT_BYTES", 100_000)
+    shelf, run = Shelf(), Run(Settings(dataset="credit"))
+    shelf.keep(run)
+    shelf.keep(run.advance(epoch=1))
+    with pytest.raises(Problem, match="MB"):
+        shelf.keep(Run(Settings(dataset="credit", seed=1)))
+    assert len(shelf.runs) == 2
+
+
+def test_only_settings_that_really_differ_are_listed():
+    runs = [kept_with(l2=0.1), kept_with(start_seed=0, samples=400, features="x1,x2")]
+    assert differing_settings(runs) == {"l2": ["0.1", "0"]}
+    assert same_rows(runs)
+    runs = [kept_with(), kept_with(features="x1*x2", noise=0.3)]
+    assert differing_settings(runs) == {"noise": ["0.05", "0.3"], "features": ["x1,x2", "x1*x2"]}
+    assert not same_rows(runs)
+
+
+def test_runs_with_equal_settings_are_told_apart_by_what_was_done_to_them():
+    run = Run(Settings()).advance(epoch=2)
+    run.edit(POINT)
+    run.edit(Change({"l2": "0.1"}))
+    runs = [kept_with(l2=0.1), Kept.of(run)]
+    assert differing_settings(runs) == {}
+    assert differing_edits(runs) == {"placed": [0, 1], "changed": [0, 1]}
+
+
+def test_only_exact_zeros_are_counted_and_biases_never():
+    run = Run(Settings(hidden="2", start="zeros"))
+    run.edit(SetWeight(0, 0, 0, -3.0))
+    run.edit(SetWeight(0, 1, 1, 1e-30))
+    typed, blank = weight_histograms([Kept.of(run), kept_with(hidden="2", start="zeros")])
+    assert (typed.zeros, typed.total, blank.zeros, blank.total) == (4, 6, 6, 6)
+    assert np.flatnonzero(typed.counts).tolist() == [0, 15]
+    assert blank.edges[[0, -1]].tolist() == typed.edges[[0, -1]].tolist() == [-3, 3]

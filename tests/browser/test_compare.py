@@ -1,0 +1,73 @@
+import csv
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.stage import button, stage, train_to
+
+
+def go_to_compare(page):
+    page.get_by_role("button", name="Evaluate").click()
+    page.get_by_role("link", name="Compare").click()
+
+
+def start_sweep(page, runs):
+    page.get_by_role("radio", name="Sweep").click()
+    page.get_by_role("button", name=f"Train {runs} runs").click()
+    return page.get_by_test_id("gallery").get_by_role("button")
+
+
+def test_a_run_kept_in_the_playground_is_compared_and_reopened(visit):
+    page = visit("/?speed=max&l1=0.1")
+    train_to(page, 200)
+    button(page, "Keep run").click()
+    expect(page.get_by_text("Kept as run 1")).to_be_visible()
+    button(page, "Reset").click()
+    expect(stage(page)).to_have_attribute("data-epoch", "0")
+    go_to_compare(page)
+    page.get_by_role("button", name="Keep the current run").click()
+    expect(page.get_by_text("40 of 40 weights exactly 0")).to_be_visible()
+    expect(page.get_by_text("0 of 40 weights exactly 0", exact=True)).to_be_visible()
+    button(page, "Open").first.click()
+    expect(stage(page)).to_have_attribute("data-epoch", "200")
+
+
+def test_a_sweep_is_drawn_downloaded_and_opened(visit):
+    page = visit("/compare?epochs=150&learning-rate=0.03")
+    tiles = start_sweep(page, 15)
+    expect(page.get_by_text("Lowest mean J_cv: Hidden layers 8")).to_be_visible()
+    expect(tiles).to_have_count(15)
+    expect(tiles.last).to_have_attribute("data-mark", "success")
+    warmth = tiles.last.locator("canvas").evaluate(
+        """(c) => [0, 1].map((right) => {
+            const side = c.width / 4;
+            const { data } = c.getContext("2d").getImageData(3 * side * right, 0, side, side);
+            return data.reduce((sum, v, i) => sum + v * [1, 0, -1, 0][i % 4], 0) / side ** 2;
+        })"""
+    )
+    assert warmth[0] > 100 and warmth[1] < -100, "orange at the top left, blue at the top right"
+
+    expect(button(page, "Cancel")).to_have_count(0)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="All runs CSV").click()
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert [(row["hidden"], row["start-seed"]) for row in rows] == [
+        (hidden, seed) for hidden in "238" for seed in "01234"
+    ]
+    shown = float(tiles.nth(6).inner_text().split()[-1])
+    assert shown == pytest.approx(float(rows[6]["j_cv"]), abs=6e-4)
+
+    tiles.nth(6).click()
+    expect(stage(page)).to_have_attribute("data-epoch", "150")
+    expect(page.get_by_label("Hidden layers")).to_have_value("3")
+
+
+def test_a_long_sweep_shows_its_first_pictures_and_can_be_cancelled(visit):
+    page = visit("/compare?epochs=900000")
+    tiles = start_sweep(page, 15)
+    expect(tiles.first).to_contain_text("J_cv")
+    expect(button(page, "Cancel")).to_be_in_viewport()
+    button(page, "Cancel").click()
+    expect(page.get_by_text("These are the results so far")).to_be_visible()
+    expect(tiles.first).to_contain_text("J_cv")
+    expect(tiles.last).to_contain_text("Not trained yet")
