@@ -78,7 +78,8 @@ def health_chips(layers: list[Health], lang: str) -> str:
             kind = "dead" if layer.dead[j] else "saturated" if layer.saturated[j] else "alive"
             word = text(f"inside.activations.{kind}", lang) * (kind != "alive")
             unit = symbol("a", layer.layer, j + 1)
-            chips.append(tagged(f"chip {kind}", f"{unit} {flat:.0%} {word}"))
+            percent = int(100 * flat + 1e-9)  # rounded down, so that 100 means every row
+            chips.append(tagged(f"chip {kind}", f"{unit} {percent}% {word}"))
         name = text(f"settings.word.{layer.activation}", lang)
         title = text("inside.activations.layer", lang, layer=layer.layer, name=name)
         written += [block("caption", escape(title)), block("chips", *chips)]

@@ -225,7 +225,8 @@ class Writer:
         heads = ["∂<i>L</i>/∂", self.say("by_chain"), self.say("by_nudge", size=NUDGE)]
         corner = self.note("corner") * any(nudge.corner for nudge in nudges)
         cut = self.note("first_weights", most=TABLE_ROWS) * (len(below) > len(names))
-        return table([*heads, self.say("unrounded")], rows) + corner + cut
+        written = block("gradients", table([*heads, self.say("unrounded")], rows))
+        return written + corner + cut + self.note("two_ways")
 
     def update(self, layer: int) -> str:
         sheet, after = self.sheet, self.sheet.update(self.rate)
@@ -258,8 +259,7 @@ class Writer:
                 self.m("b", layer, b, "bias", len(below) - 1),
                 "=",
                 self.m("Z", layer, sheet.z[layer], "batch"),
-                "<span><i>g</i> →</span>",
-                self.m("A", layer, sheet.a[layer + 1], "batch"),
+                equation("→ <i>g</i> →", self.m("A", layer, sheet.a[layer + 1], "batch")),
             ) + self.note("broadcasting", units=w.shape[1])
         name, gradient = f"∂<i>L</i>/∂{self.s('W', layer)}", sheet.gradient(layer)[:-1]
         dw = matrix(name, gradient, decimals, "delta")

@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 import streamlit as st
+from pydantic import BaseModel, ValidationError
 
 from playground.ui.component import mount
+from playground.ui.link import Envelope, Link
 from playground.ui.visitor import visitor
 from playground.ui.widgets import noting_problems
 
@@ -44,17 +46,26 @@ def including(options: Sequence[float], value: float) -> list[float]:
     return sorted({*options, value})
 
 
+class _Change(BaseModel):
+    n: int
+    values: dict[str, Any]
+
+
+class _Ask(Envelope):
+    events: list[_Change] = []  # noqa: RUF012 (pydantic copies defaults)
+
+
 def mount_choosing(name: str, data: dict[str, object], state: Choosing) -> None:
     """Mount a component that changes choices through `Chooser` in static/lib/chooser.js."""
-    heard = f"{name}-heard"
+    link: Link = st.session_state.setdefault(f"{name}-link", Link())
 
-    def on_event(event: Any) -> None:
-        match event:
-            case {"id": str(ticket), "values": dict(values)}:
-                if ticket[:40] != st.session_state.get(heard):
-                    st.session_state[heard] = ticket[:40]
-                    known = values.keys() & dict(state.choices).keys()
-                    choose(state, **{key: values[key] for key in known})
+    def on_event(message: object) -> None:
+        try:
+            ask = _Ask.model_validate(message)
+        except ValidationError:
+            return
+        for event in link.hear(ask, ask.events):
+            known = event.values.keys() & dict(state.choices).keys()
+            choose(state, **{key: event.values[key] for key in known})
 
-    data = {**data, "heard": st.session_state.get(heard)}
-    mount(name, data, key=f"{name}-view", on_event=on_event)
+    mount(name, {**data, **link.answer({})}, key=f"{name}-view", on_event=on_event)

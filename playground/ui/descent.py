@@ -15,7 +15,7 @@ from playground.analysis.descent import (
 )
 from playground.charts.notation import block, number, table
 from playground.charts.race import race_picture
-from playground.data.advertising import Advertising, from_table, simulated
+from playground.data.advertising import Advertising, from_file, from_table, simulated
 from playground.texts import Problem
 from playground.ui.choices import bound, choose, including, mount_choosing
 from playground.ui.component import words
@@ -123,13 +123,9 @@ def _data_choice(state: DescentState) -> None:
     key = "advertising-file"
 
     def load() -> None:
-        # Reading tables needs pandas, whose import would slow every first visit.
-        from playground.data.tables import read_table
-
         if file := st.session_state[key]:
             with noting_problems():
-                rows = read_table(file.getvalue(), file.name, target="Sales", task="regression")
-                state.table = from_table(rows)
+                state.table = from_file(file.getvalue(), file.name)
                 choose(state, data="own", start=None)
 
     st.markdown(md(t("descent.data.about")))

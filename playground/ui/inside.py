@@ -51,7 +51,7 @@ def topic_bar(state: InsideState, subject: Subject) -> None:
             format_func=words.__getitem__,
             required=True,
             label_visibility="collapsed",
-            wrap=True,
+            wrap=False,
             **bound(state, name),
         )
 

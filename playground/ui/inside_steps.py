@@ -45,7 +45,7 @@ def step_through(state: InsideState, subject: Subject) -> None:
             "caption": [caption, about],
         }
         mount_choosing("inside", picture, state)
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, wrap=False):
             point_now, unit_now = bound(state, "point", point + 1), bound(state, "unit", unit + 1)
             st.number_input(t("inside.point"), 1, len(rows.y), **point_now)
             st.number_input(t("inside.unit"), 1, units, **unit_now)

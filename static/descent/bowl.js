@@ -142,7 +142,10 @@ export class BowlView {
     const label = `${this.words.start} (${start.map(figure).join(", ")})`;
     const half = ctx.measureText(label).width / 2 + 4;
     const within = Math.max(box.left + half, Math.min(box.left + box.width - half, x));
-    ctx.fillText(label, within, y + (y > box.top + box.height - 30 ? -19 : 19));
+    const under = y + (y > box.top + box.height - 24 ? -17 : 17);
+    Object.assign(ctx, { strokeStyle: theme.paper, lineWidth: 3 });
+    ctx.strokeText(label, within, under);
+    ctx.fillText(label, within, under);
     ctx.restore();
   }
 }

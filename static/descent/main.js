@@ -87,10 +87,8 @@ function show(next) {
 }
 
 export default function render({ data, parentElement, setTriggerValue }) {
-  attach(parentElement, root, [new URL("style.css", import.meta.url)]).then(() => {
-    const next = unpack(data);
-    chooser.connect(setTriggerValue, next.heard);
-    show(next);
-  });
+  const next = unpack(data);
+  chooser.connect(setTriggerValue, next);
+  attach(parentElement, root, [new URL("style.css", import.meta.url)]).then(() => show(next));
   return () => chooser.disconnect();
 }

@@ -4,8 +4,8 @@ import { Chooser } from "../lib/chooser.js";
 import { attach, el, fill } from "../lib/dom.js";
 import { unpack } from "../lib/wire.js";
 
-const BOX = { width: 66, height: 24 };
-const [TOP, HEIGHT, NARROWEST] = [44, 300, 88];
+const BOX = { width: 62, height: 24 };
+const [TOP, HEIGHT, NARROWEST] = [44, 300, 74];
 
 const chooser = new Chooser();
 const scroller = el("div.network", { "data-testid": "network" });
@@ -131,7 +131,7 @@ new ResizeObserver(() => latest && scroller.clientWidth !== drawnFor && drawNetw
 
 export default function render({ data, parentElement, setTriggerValue }) {
   latest = unpack(data);
-  chooser.connect(setTriggerValue, latest.heard);
+  chooser.connect(setTriggerValue, latest);
   attach(parentElement, root, [new URL("style.css", import.meta.url)]).then(() => {
     drawNetwork();
     drawPoints();

@@ -1,58 +1,34 @@
-/** Sends changed choices to `mount_choosing` in playground/ui/choices.py, one message at a time. */
+/** Sends changed choices to `mount_choosing` in playground/ui/choices.py. */
 
-const PATIENCE = 1500; // milliseconds; Streamlit loses a message now and then
+import { Link } from "./link.js";
 
 export class Chooser {
-  #send = () => {};
-  #values = {};
-  #id = null;
-  #newer = false;
-  #timer = 0;
+  #link = new Link(() => {});
 
   /** The changes that Python has yet to confirm. */
   get pending() {
-    return this.#values;
+    return Object.assign({}, ...this.#link.pending.map(({ values }) => values));
   }
 
   /** @param {Record<string, any>} values */
   choose(values) {
-    this.#values = { ...this.#values, ...values };
-    if (this.#id) this.#newer = true;
-    else this.#post();
+    this.#link.send({ values }, (unsent) => Object.assign(unsent.values, values));
   }
 
   /**
    * Call on every render.
-   * @param {(name: string, value: any) => void} send the component's `setTriggerValue`
-   * @param {string | null} heard the last message that Python acted on
+   * @param {(name: string, value: any) => void} trigger the component's `setTriggerValue`
+   * @param {any} answer the component's data
    */
-  connect(send, heard) {
-    this.#send = send;
-    if (this.#id && heard !== this.#id) this.#wait();
-    else if (this.#newer) this.#post();
-    else this.#forget();
+  connect(trigger, answer) {
+    const link = this.#link;
+    link.trigger = trigger;
+    link.heard(answer);
+    // Until there is something to tell, asking would only rerun the page for nothing.
+    if (link.asks || link.pending.length) link.follow(answer, false);
   }
 
-  /** Call on unmount. What is pending goes again if the component is mounted again at once. */
   disconnect() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#forget(), PATIENCE);
-  }
-
-  #forget() {
-    clearTimeout(this.#timer);
-    [this.#id, this.#values, this.#newer] = [null, {}, false];
-  }
-
-  #post() {
-    if (this.#newer || !this.#id) this.#id = Math.random().toString(36).slice(2);
-    this.#newer = false;
-    this.#send("event", { id: this.#id, values: this.#values });
-    this.#wait();
-  }
-
-  #wait() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#post(), PATIENCE);
+    this.#link.trigger = null;
   }
 }

@@ -1,0 +1,81 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+STILL = {"reduced_motion": "reduce"}  # the race then shows its end at once
+
+
+def opened(visit, **options):
+    page = visit("/descent", **options)
+    expect(page.get_by_test_id("bowl")).to_have_attribute("data-axes", re.compile("."))
+    return page
+
+
+def start_after(page, action):
+    """The start that Python raced from, once an action has changed it."""
+    race = page.get_by_test_id("race")
+    before = race.get_attribute("data-start")
+    action()
+    expect(race).not_to_have_attribute("data-start", before)
+    return [float(w) for w in race.get_attribute("data-start").split(",")]
+
+
+@pytest.mark.parametrize("touch", [False, True], ids=["mouse", "touch"])
+def test_any_spot_on_the_contours_becomes_the_start(visit, touch):
+    phone = {"has_touch": True, "viewport": {"width": 390, "height": 800}}
+    page = opened(visit, **STILL, **(phone if touch else {}))
+    bowl = page.get_by_test_id("bowl")
+    box, axes = bowl.bounding_box(), json.loads(bowl.get_attribute("data-axes"))
+    for across, up in [(0.3, 0.7), (0.98, 0.02), (0.5, 0.5)]:
+        at = {"x": across * box["width"], "y": (1 - up) * box["height"]}
+        start = start_after(page, lambda at=at: (bowl.tap if touch else bowl.click)(position=at))
+        shares = [(w - low) / (high - low) for w, (low, high) in zip(start, axes, strict=True)]
+        assert shares == pytest.approx([across, up], abs=0.01)
+
+
+def test_the_keyboard_moves_the_start_and_the_rate(visit):
+    page = opened(visit, **STILL)
+    bowl = page.get_by_test_id("bowl")
+    first = start_after(page, lambda: bowl.press("ArrowRight"))
+    second = start_after(page, lambda: bowl.press("ArrowUp"))
+    assert second[0] == first[0] and second[1] > first[1]
+    page.get_by_role("slider", name="Learning rate").press("End")
+    expect(page.get_by_test_id("full")).to_contain_text("diverged")
+
+
+def test_the_race_plays_and_can_be_paused_and_scrubbed(visit):
+    page = opened(visit)
+    race = page.get_by_test_id("race")
+    expect(race).not_to_have_attribute("data-time", "0")
+    page.get_by_role("slider", name="Moment in the race").press("Home")
+    expect(race).to_have_attribute("data-time", "0")
+    expect(page.get_by_test_id("full")).not_to_contain_text("arrived")
+    page.get_by_role("slider", name="Moment in the race").press("End")
+    expect(page.get_by_test_id("full")).to_contain_text("arrived")
+
+
+def test_raw_budgets_blow_up_and_then_zigzag_in_either_language(visit):
+    page = opened(visit, **STILL)
+    page.get_by_text("Raw", exact=True).click()
+    expect(page.get_by_test_id("full")).to_contain_text("diverged")
+    page.get_by_role("button", name="Just under").click()
+    expect(page.get_by_test_id("verdict")).to_contain_text("zigzags")
+    page.get_by_role("checkbox", name="Adam").uncheck()
+    expect(page.get_by_test_id("adam")).to_have_text("Adam")
+    page.get_by_role("radio", name="中文").press("Space")
+    expect(page.get_by_test_id("verdict")).to_contain_text("之字形")
+    expect(page.get_by_role("checkbox", name="Adam")).not_to_be_checked()
+
+
+def test_a_wrong_file_is_refused_and_the_real_one_gives_the_printed_run(visit, samples):
+    page = opened(visit, **STILL)
+    page.get_by_test_id("stPopoverButton").filter(has_text="Data").click()
+    page.locator("input[type=file]").set_input_files(samples / "iris.data")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("Sales")
+    page.locator("input[type=file]").set_input_files(samples / "advertising.csv")
+    expect(page.get_by_test_id("limit")).to_contain_text("1.896")
+    page.keyboard.press("Escape")
+    page.get_by_text("A worked run").click()
+    expect(page.locator(".sheet tbody tr").first).to_contain_text("1.986633.469410553.19188802")

@@ -1,0 +1,103 @@
+import re
+
+import pytest
+
+from playground.analysis.inside import InsideChoices, InsideState, Step
+
+
+def sheets(page):
+    bodies = (element.proto.body for element in page.get("html"))
+    return re.sub("<.*?>", "", " ".join(body for body in bodies if 'class="sheet"' in body))
+
+
+def show(page, **choices):
+    page.session_state["inside"] = InsideState(InsideChoices(**choices))
+    page.run()
+    assert not page.exception and not page.error
+    return page.session_state["inside"].seen
+
+
+def test_the_output_bias_is_shown_so_that_the_prediction_can_be_checked(app):
+    page = app("inside", dataset="xor-corners", hidden="1", activation="relu", start="zeros")
+    session = page.session_state["visitor"].session
+    for layer, row, value in [(0, 2, 0.5), (1, 0, -1), (1, 1, 2)]:
+        session.set_weight(layer, row, 0, value)
+    show(page, layer=2)
+    assert "(−1)×0.5 + 2 = 1.5" in sheets(page)
+    assert "g(1.5) = 0.8176" in sheets(page)
+
+
+def test_next_visits_every_step_and_leaves_the_run_alone(app):
+    page = app("inside", hidden="2")
+    network = page.session_state["visitor"].session.run.network
+    held = network.params.copy()
+    while not page.button(key="step-next").disabled:
+        page.button(key="step-next").click().run()
+    seen = page.session_state["inside"].seen
+    assert len(seen.steps) == 6 and Step("backward", 1) in seen.steps
+    assert seen.update[1] < seen.update[0]
+    assert (network.params == held).all()
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"dataset": "blank"},
+        {"dataset": "credit-blank", "hidden": "none"},
+        {"dataset": "separable", "lang": "zh"},
+        {"dataset": "two-labels", "split": "100/0/0", "frozen": "1"},
+        {"dataset": "curve", "output": "relu", "degree": "9", "lang": "zh"},
+        {"dataset": "digits", "hidden": "256,3"},
+        {"dataset": "digits", "conv": "4", "hidden": "5"},
+        {"dataset": "credit", "scaling": "none", "activation": "linear", "optimizer": "sgd"},
+    ],
+    ids=lambda query: "-".join(query.values()),
+)
+def test_every_view_copes_with_the_experiment(app, query):
+    page = app("inside", **query)
+    page.session_state["visitor"].session.run.advance(epoch=2)
+    for phase in ("input", "forward", "loss", "backward", "update"):
+        show(page, phase=phase, layer=1 + (phase == "backward"), unit=999, point=99_999)
+        assert "=" in sheets(page) or phase == "input"
+        assert "NaN" not in sheets(page)
+    assert show(page, topic="activations").dead is not None
+    gap = show(page, topic="linear").fold_gap
+    assert page.info if query.get("hidden") == "none" else gap < 1e-6
+
+
+def test_a_diverged_run_shows_its_last_sound_weights(app):
+    page = app("inside", dataset="spiral", optimizer="sgd", l2="10", **{"learning-rate": "0.3"})
+    assert page.session_state["visitor"].session.run.advance(epoch=99).status == "diverged"
+    for phase in ("forward", "loss", "backward", "update"):
+        show(page, phase=phase)
+        assert "=" in sheets(page) and "NaN" not in sheets(page)
+
+
+def test_nudging_w_squared_at_2_gives_a_slope_of_4(app):
+    assert show(app("inside"), topic="slope").slope == pytest.approx(4.001)
+
+
+def test_large_weights_saturate_tanh_and_negative_biases_kill_relu(app):
+    page = app("inside")
+    assert show(page, topic="activations").saturated == 0
+    assert show(page, topic="activations", gain=20).saturated >= 5
+    assert show(page, topic="activations", activation="relu", shift=-5).dead >= 5
+
+
+def test_the_naive_softmax_fails_as_the_logits_grow(app):
+    page = app("inside")
+    assert not show(page, topic="softmax").naive_failed
+    page.select_slider[0].set_value(50).run()
+    assert page.session_state["inside"].seen.naive_failed
+    assert "too large" in page.warning[0].value and "NaN" in sheets(page)
+    assert not show(page, topic="softmax", size=50, precision="float64").naive_failed
+    show(page, topic="softmax", logits=(-200, 0, 0, 0))
+    assert "too small" in page.warning[0].value
+
+
+def test_choices_survive_another_language_and_page(app):
+    page = app("inside")
+    page.number_input(key="choice-point-en").set_value(7).run()
+    page.session_state["visitor"].lang = "zh"
+    page.switch_page("pages/descent.py").run().switch_page("pages/inside.py").run()
+    assert page.number_input(key="choice-point-zh").value == 7
