@@ -3,7 +3,6 @@
 `python -m benchmarks.diagnose [SET ...]` takes names from diagnose_cases.SETS, or "page".
 """
 
-import os
 import sys
 import time
 from typing import NamedTuple
@@ -23,6 +22,15 @@ from playground.training.scores import score_rows
 
 SEEDS = range(5)
 NOT_FAILING = ("fine", "inconclusive")
+STAGES = {
+    ".st-key-diagnose-heading": "heading",
+    '[data-testid="learning-curve"][data-points="7"]': "first curve",
+    "[data-verdict]": "verdict",
+    "[data-ranked]": "remedies",
+}
+FIND = """selector => document.querySelector(selector) ??
+    [...document.querySelectorAll(".st-key-diagnose-curve *")]
+        .find(node => node.shadowRoot?.querySelector(selector))"""
 
 
 class Result(NamedTuple):
@@ -67,9 +75,7 @@ def try_case(query: str, seed: int) -> Result:
 
 def count(name: str) -> None:
     cases = SETS[name]
-    results = Parallel(int(os.environ.get("JOBS", -1)))(
-        delayed(try_case)(query, seed) for query in cases for seed in SEEDS
-    )
+    results = Parallel(-1)(delayed(try_case)(query, seed) for query in cases for seed in SEEDS)
     right = helped = failing = 0
     print(f"\n{name}\n{'cause':<15}right  helped  case")
     for index, (query, cause) in enumerate(cases.items()):
@@ -89,7 +95,8 @@ def time_page() -> None:
     """From the request to the picture, for a new visitor with an empty browser cache."""
     from benchmarks.harness import chromium, server
 
-    print(f"\n{'seconds':<28}first curve  verdict  remedies\n{'target':<28}{1:>11}{5:>9}{5:>10}")
+    print(f"\n{'seconds':<28}", *(f"{name:>11}" for name in STAGES.values()))
+    print(f"{'target':<28}", *(f"{seconds:>11}" for seconds in ("", 1, 5, 5)))
     with server() as running, chromium() as browser:
         for label in ("first request to the server", "a later visitor", "from the Playground"):
             context = browser.new_context(viewport={"width": 1366, "height": 768})
@@ -104,12 +111,13 @@ def time_page() -> None:
                 start = time.perf_counter()
                 page.goto(f"{running.url}/diagnose", wait_until="commit")
             times = []
-            for selector in (".st-key-diagnose-curve .js-line", "[data-verdict]", "[data-ranked]"):
-                page.wait_for_function("s => document.querySelector(s)", arg=selector)
+            for selector in STAGES:
+                # Locators poll ever more slowly, which would add up to half a second.
+                page.wait_for_function(FIND, arg=selector)
                 times.append(time.perf_counter() - start)
                 if selector == "[data-verdict]":
                     page.get_by_role("button", name="Try the remedies").click()
-            print(f"{label:<28}{times[0]:>11.2f}{times[1]:>9.2f}{times[2]:>10.2f}")
+            print(f"{label:<28}", *(f"{seconds:>11.2f}" for seconds in times))
             context.close()
 
 

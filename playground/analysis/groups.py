@@ -16,6 +16,7 @@ from playground.nn import Array
 from playground.training.fit import Trial
 from playground.training.history import FIGURES
 from playground.training.stacks import (
+    STACK_BYTES,
     Outcome,
     figures_so_far,
     plan_stacks,
@@ -59,8 +60,12 @@ def one_by_one(groups: Groups) -> Iterator[Stage]:
 
 
 def abreast(groups: Groups) -> Iterator[Stage]:
-    """Advance every group at the same pace, so that a chart of them all forms at once."""
-    return _in_turns(groups, abreast=True)
+    """Advance every group at the same pace, so that a chart of them all forms at once.
+
+    That holds a stack from every group in memory, so large work goes one by one after all.
+    """
+    inputs = sum(rows.inputs.nbytes for group in groups for t in group for rows in t.rows)
+    return _in_turns(groups, abreast=inputs < STACK_BYTES // 3)
 
 
 def on_all_cores(groups: Groups, jobs: int = -1, report: Report | None = None) -> Iterator[Stage]:

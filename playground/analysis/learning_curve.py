@@ -77,10 +77,19 @@ def learning_curve(
         raise Problem(setup.obstacle.key)
     even = spread_evenly(whole, setup.data.task == "regression")
     counts = curve_sizes(len(whole.y), sizes)
+    total = len(whole.y)
+
+    def part(n: int, place: int) -> Rows:
+        """Each start gets its own stretch of the rows, or the curve would show one part's luck."""
+        first = (total - n) * place // max(1, seeds - 1)
+        return even.take(slice(first, first + n)) if n < total else whole
+
     groups = [
         [
-            Trial(start, even.take(slice(n)) if n < len(whole.y) else whole, cv)
-            for start in with_seeds(setup, seeds, _epochs_for(setup, n, len(whole.y), epochs))
+            Trial(start, part(n, place), cv)
+            for place, start in enumerate(
+                with_seeds(setup, seeds, _epochs_for(setup, n, total, epochs))
+            )
         ]
         for n in counts
     ]

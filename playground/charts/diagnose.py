@@ -18,7 +18,7 @@ from playground.texts import text
 _LINES = (("J<sub>train</sub>", palette.TRAIN, "solid"), ("J<sub>cv</sub>", palette.CV, "dash"))
 
 
-def _bands_and_means(x: Array, figures: Array, size: int) -> list[dict[str, Any]]:
+def _bands_and_means(x: Array, figures: Array) -> list[dict[str, Any]]:
     """Traces for figures (points, repeats, 4): two bands, then the two lines through the means."""
     bands, lines = [], []
     for index, (name, color, dash) in enumerate(_LINES):
@@ -42,32 +42,34 @@ def _bands_and_means(x: Array, figures: Array, size: int) -> list[dict[str, Any]
                 "name": name,
                 "mode": "lines+markers",
                 "line": {"color": color, "width": 2.5, "dash": dash},
-                "marker": {"size": size},
+                "marker": {"size": 11},
+                "cliponaxis": False,
+                "unselected": {"marker": {"opacity": 1}},
                 "hovertemplate": "%{y:.4~g}",
             }
         )
     return [*bands, *lines]
 
 
-def learning_curve_figure(
-    curve: LearningCurve, baseline: float | None = None, lang: str = "en", height: int = 380
-) -> go.Figure:
-    """`baseline` is a J, drawn as a level line."""
-    traces = _bands_and_means(curve.rows, curve.figures, 6)
-    ends = curve.rows[[0, -1]].tolist()
-    if baseline is not None:
-        line = {"color": palette.MUTED, "width": 1.5, "dash": "dot"}
-        name = plain(text("diagnose.baseline.label", lang))
-        level = {"x": ends, "y": [baseline] * 2, "mode": "lines", "hoverinfo": "skip"}
-        traces.append({**level, "line": line, "name": name})
-    mean, _, high = over_starts(np.moveaxis(curve.figures[:, :, :2], 2, 0))
+def learning_curve_frame(curve: LearningCurve, baseline: float | None, lang: str) -> object:
+    """What static/learning-curve draws. `baseline` is a J."""
+    mean, low, high = over_starts(np.moveaxis(curve.figures[:, :, :2], 2, 0).astype(float))
     # J_cv on a handful of rows can be vast, and would flatten the part that matters.
     later = np.nan_to_num(mean[:, len(curve.rows) // 2 :]).max()
     top = max(min(np.nan_to_num(high).max(), max(3 * later, 1)), baseline or 0) or 1
-    fig = figure(text("diagnose.curve.rows", lang), "J", height, hovermode="x unified")
-    fig.layout.xaxis.update(type="log", tickvals=curve.rows.tolist(), fixedrange=True)
-    fig.layout.yaxis.update(range=[-0.02 * top, 1.06 * top], fixedrange=True)
-    return fig.add_traces(traces)
+    looks = (("train", palette.TRAIN, []), ("cv", palette.CV, [7, 6]))
+    words = {name: text(f"diagnose.curve.{name}", lang) for name in ("rows", "alt")}
+    return {
+        "rows": curve.rows.tolist(),
+        "lines": [
+            dict(zip(("split", "color", "dash"), look, strict=True))
+            | {"mean": mean[i], "low": low[i], "high": high[i]}
+            for i, look in enumerate(looks)
+        ],
+        "top": 1.06 * top,
+        "baseline": None if baseline is None else {"value": baseline, "color": palette.MUTED},
+        "words": words | {"baseline": text("diagnose.baseline.label", lang)},
+    }
 
 
 def candidate_names(selection: Selection, lang: str) -> Sequence[str]:
@@ -79,9 +81,7 @@ def selection_figure(
 ) -> go.Figure:
     """A point's x is its candidate's place, which is how a click is read."""
     places, figures = np.arange(len(selection.candidates)), selection.figures
-    traces = _bands_and_means(places, figures, 11)
-    for trace in traces[2:]:
-        trace["unselected"] = {"marker": {"opacity": 1}}
+    traces = _bands_and_means(places, figures)
     j_train, j_cv = (over_starts(figures[:, :, index])[0] for index in (0, 1))
     if selection.share == 1 and (best := selection.best) is not None:
         star = {"symbol": "star", "size": 21, "color": palette.CV}
@@ -91,7 +91,7 @@ def selection_figure(
     fig = figure(title, "J", height, hovermode="x unified", dragmode=False)
     names = [plain(name) for name in candidate_names(selection, lang)]
     fig.layout.xaxis.update(tickvals=places.tolist(), ticktext=names, showgrid=False)
-    fig.layout.xaxis.range = [-0.5, len(places) - 0.5]
+    fig.layout.xaxis.update(range=[-0.5, len(places) - 0.5], autotickangles=[0, 90])
     known = j_cv[j_cv > 0]
     if len(known) and known.max() > 5 * known.min():
         # J_train can fall for ever once the rows are learnt by heart; two decades show as much.

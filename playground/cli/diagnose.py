@@ -12,7 +12,7 @@ from playground.analysis.diagnosis.baseline import Baseline, typed_baseline
 from playground.analysis.diagnosis.remedies import Remedy
 from playground.analysis.diagnosis.report import Diagnosis, diagnose
 from playground.analysis.diagnosis.subject import STARTS, Subject
-from playground.analysis.diagnosis.verdict import shown
+from playground.analysis.diagnosis.verdict import shown, shown_change
 from playground.analysis.groups import Groups, Stage, on_all_cores
 from playground.analysis.learning_curve import over_starts
 from playground.cli.options import add_settings, experiment_from, print_json, print_table
@@ -94,13 +94,13 @@ def _as_json(subject: Subject, diagnosis: Diagnosis) -> dict[str, object]:
     }
 
 
-def _remedy_line(remedy: Remedy) -> str:
+def _remedy_line(remedy: Remedy, j_cv: float) -> str:
     name = text(f"diagnose.remedy.{remedy.name}").ljust(21)
     effect = text(f"diagnose.effect.{remedy.effect}")
     if not math.isfinite(remedy.j_cv):
         return f"{name}{effect}: {remedy.reason}" if remedy.reason else name + effect
     flags = shlex.join(word for k, v in remedy.values.items() for word in (f"--{k}", v))
-    change = f"{shown(remedy.change, sign='+')} ± {shown(remedy.margin)}"
+    change = shown_change(remedy, j_cv)
     return f"{name}{shown(remedy.j_cv):>9}  {change:<18} {effect:<13} {flags}"
 
 
@@ -125,7 +125,8 @@ def _print(diagnosis: Diagnosis) -> None:
     print(f"\n{text('diagnose.curve.title')}")
     print_table([list(curve), *zip(*curve.values(), strict=True)])
     print(f"\n{text('diagnose.remedies.legend', now=shown(diagnosis.ranking.j_cv))}")
-    print(*map(_remedy_line, diagnosis.ranking.remedies), sep="\n")
+    for remedy in diagnosis.ranking.remedies:
+        print(_remedy_line(remedy, diagnosis.ranking.j_cv))
     if not diagnosis.ranking.best:
         print(text("diagnose.remedies.no_gain"))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.analysis.diagnosis.baseline import Baseline
 from playground.analysis.diagnosis.evidence import PROBES, Evidence, Probe, tolerance
-from playground.analysis.diagnosis.remedies import ALWAYS, handicaps
+from playground.analysis.diagnosis.remedies import ALWAYS, Remedy, handicaps
 from playground.analysis.diagnosis.subject import Marks, Measure, Subject
 from playground.metrics.counts import ThresholdTable
 from playground.nn import Array
@@ -64,6 +64,15 @@ def shown(value: float, measure: Measure = "loss", sign: str = "") -> str:
     size = abs(value)
     form = ".2g" if size >= 1e7 or 0 < size < 1e-3 else ",.0f" if size >= 100 else ".3f"
     return f"{value:{sign}{form}}".replace("-", "−", int(value < 0))
+
+
+def shown_change(remedy: Remedy, j_cv: float) -> str:
+    """A change and its margin, to the precision of the J_cv that they are a change in."""
+    if max(abs(remedy.change), remedy.margin) >= 100:
+        return f"{shown(remedy.change, sign='+')} ± {shown(remedy.margin)}"
+    places = 3 if j_cv >= 0.01 else 1 - math.floor(math.log10(max(j_cv, 1e-7)))
+    change = f"{remedy.change:+z.{places}f}".replace("-", "−")
+    return f"{change} ± {remedy.margin:.{places}f}"
 
 
 def remedies_for(subject: Subject, verdict: Verdict) -> list[str]:

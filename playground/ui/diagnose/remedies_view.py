@@ -14,7 +14,7 @@ from playground.analysis.diagnosis.remedies import (
     try_remedies,
 )
 from playground.analysis.diagnosis.subject import any_diverged
-from playground.analysis.diagnosis.verdict import Verdict, remedies_for, shown
+from playground.analysis.diagnosis.verdict import Verdict, remedies_for, shown, shown_change
 from playground.charts import palette
 from playground.ui.diagnose.desk import (
     begin,
@@ -53,7 +53,7 @@ def _interval(remedy: Remedy, reach: float) -> str:
     )
 
 
-def _row(remedy: Remedy, evidence: Evidence, reach: float) -> str:
+def _row(remedy: Remedy, evidence: Evidence, j_cv: float) -> str:
     name, effect = t(f"diagnose.remedy.{remedy.name}"), t(f"diagnose.effect.{remedy.effect}")
     if not math.isfinite(remedy.j_cv):
         return (
@@ -65,18 +65,16 @@ def _row(remedy: Remedy, evidence: Evidence, reach: float) -> str:
         f'<div class="dx-remedy" data-remedy="{remedy.name}" data-effect="{remedy.effect}"'
         f' style="--tone:{_TONES.get(remedy.effect, palette.MUTED)}">'
         f"<div><b>{markup(name)}</b><small>{markup(change)}</small></div>"
-        f"<div><span>{shown(remedy.change, sign='+')} ± {shown(remedy.margin)}</span>"
-        f"<div>{_interval(remedy, reach)}<small>{markup(effect)}</small></div></div></div>"
+        f"<div><span>{shown_change(remedy, j_cv)}</span>"
+        f"<div>{_interval(remedy, j_cv or 1)}<small>{markup(effect)}</small></div></div></div>"
     )
 
 
 def _ranking(ranking: Ranking, evidence: Evidence, verdict: Verdict) -> None:
     subject = evidence.subject
-    # The scale suits the gains: one ruinous remedy would shrink them all to a dot.
-    reach = max(ranking.j_cv, 1e-9)
     for rank, remedy in enumerate(ranking.remedies, 1):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            st.html(_row(remedy, evidence, reach))
+            st.html(_row(remedy, evidence, ranking.j_cv))
             if math.isfinite(remedy.j_cv) and st.button(
                 t("diagnose.remedies.apply"),
                 key=f"diagnose-apply-{remedy.name}",

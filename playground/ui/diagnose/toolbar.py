@@ -46,7 +46,7 @@ def _load_example(name: str) -> None:
 def _effort() -> None:
     session, epochs = visitor().session, chosen_epochs()
     label = t("diagnose.effort", starts=desk().starts, epochs=epochs)
-    with st.popover(label, icon=":material/repeat:", key="diagnose-effort"):
+    with st.popover(label, icon=":material/repeat:", key="diagnose-effort", size="small"):
         key = bound("epochs", epochs)["key"]
 
         def choose() -> None:
@@ -66,7 +66,7 @@ def _baseline() -> None:
     if value is not None:
         words = f"{value:g}%" if desk().measure == "error" else f"{value:g}"
     label = f"{t('diagnose.baseline.label')} · {words}"
-    with st.popover(md(label), icon=":material/flag:", key="diagnose-baseline"):
+    with st.popover(md(label), icon=":material/flag:", key="diagnose-baseline", size="small"):
         st.caption(t("diagnose.baseline.help"), width=300)
         st.number_input(
             t("diagnose.baseline.value"),
@@ -88,7 +88,7 @@ def _baseline() -> None:
 
 
 def toolbar() -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         views = {view: t(f"diagnose.tab_{view}") for view in ("verdict", "select")}
         st.segmented_control(
             t("diagnose.title"),
@@ -109,6 +109,7 @@ def toolbar() -> None:
             list(names),
             format_func=names.__getitem__,
             icon=":material/science:",
+            size="small",
             key=key,
             on_click=lambda: _load_example(st.session_state[key]),
         )

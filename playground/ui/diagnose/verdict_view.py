@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import streamlit as st
 
 from playground.analysis.diagnosis.baseline import Baseline
@@ -10,7 +11,8 @@ from playground.analysis.diagnosis.records import VerdictSeen
 from playground.analysis.diagnosis.subject import Subject
 from playground.analysis.diagnosis.verdict import Verdict, judge, shown
 from playground.charts import palette
-from playground.charts.diagnose import learning_curve_figure
+from playground.charts.diagnose import learning_curve_frame
+from playground.ui.component import mount
 from playground.ui.diagnose.desk import (
     aside,
     begin,
@@ -23,16 +25,19 @@ from playground.ui.diagnose.desk import (
 from playground.ui.diagnose.remedies_view import remedies_card
 from playground.ui.jobs import show_job
 from playground.ui.visitor import t, visitor
-from playground.ui.widgets import chart
 
 JOB = "diagnose-evidence"
 _TONES = {"fine": palette.TRAIN, "inconclusive": palette.MUTED}
+_BLAMES = {
+    "bias": ("high_bias", "both", "undertrained", "rate_too_high"),
+    "variance": ("high_variance", "both"),
+}
 
 
 def _column(
     name: str, under: str, figure: str, span: tuple[float, float], top: float, look: str
 ) -> str:
-    low, high = sorted(100 * end / top if math.isfinite(end) else 0 for end in span)
+    low, high = sorted(100 * end / top for end in span)
     return (
         f'<div class="dx-column {look}"><div class="dx-well">'
         f'<div class="dx-bar" style="bottom:{low:.1f}%;height:{high - low:.1f}%">'
@@ -46,7 +51,7 @@ def _ladder(verdict: Verdict, evidence: Evidence) -> str:
     base, measure, marks = verdict.baseline, verdict.baseline.measure, evidence.marks
     levels = (base.value, verdict.train, verdict.cv)
     # Small gaps should look small, so the scale never zooms in past the tolerance.
-    top = max(*(x for x in levels if math.isfinite(x)), base.value + 3 * verdict.tolerance) or 1
+    top = max(*levels, base.value + 3 * verdict.tolerance) or 1
     wrong = ["", ""]
     if marks and measure == "loss" and not evidence.subject.regression:
         wrong = [t("diagnose.gaps.wrong", share=shown(s.wrong.mean(), "error")) for s in marks]
@@ -55,17 +60,24 @@ def _ladder(verdict: Verdict, evidence: Evidence) -> str:
         return _column(t(name), under, shown(level, measure), (0, level), top, look)
 
     def gap(name: str, low: float, high: float, most: float) -> str:
-        look = "dx-gap dx-wide" if high - low > most else "dx-gap"
+        look = "dx-gap dx-wide" if verdict.name in _BLAMES[name] else "dx-gap"
         limit = t("diagnose.gaps.limit", most=shown(most, measure))
-        return _column(t(name), limit, shown(high - low, measure, "+"), (low, high), top, look)
+        return _column(
+            t(f"diagnose.gaps.{name}"),
+            limit,
+            shown(high - low, measure, "+"),
+            (low, high),
+            top,
+            look,
+        )
 
     columns = (
         bar(
             "diagnose.baseline.label", t(f"diagnose.baseline.{base.source}"), base.value, "dx-base"
         ),
-        gap("diagnose.gaps.bias", base.value, verdict.train, verdict.tolerance),
+        gap("bias", base.value, verdict.train, verdict.tolerance),
         bar("diagnose.gaps.train", wrong[0], verdict.train, "dx-train"),
-        gap("diagnose.gaps.variance", verdict.train, verdict.cv, verdict.variance_tolerance),
+        gap("variance", verdict.train, verdict.cv, verdict.variance_tolerance),
         bar("diagnose.gaps.cv", wrong[1], verdict.cv, "dx-cv"),
     )
     colors = {"base": palette.MUTED, "train": palette.TRAIN, "cv": palette.CV}
@@ -79,9 +91,10 @@ def _verdict(verdict: Verdict, evidence: Evidence) -> None:
         f'<div class="dx-verdict" role="status" data-verdict="{verdict.name}"'
         f' style="--tone:{tone}">'
         f"<h2>{markup(t(f'diagnose.verdict.{verdict.name}'))}</h2><p>{markup(verdict.why)}</p></div>"
-        + _ladder(verdict, evidence)
+        + (_ladder(verdict, evidence) if math.isfinite(verdict.train + verdict.cv) else "")
     )
-    aside(*verdict.notes, t(f"diagnose.baseline.about_{verdict.baseline.source}"))
+    about_baseline = t(f"diagnose.baseline.about_{verdict.baseline.source}")
+    aside(*verdict.notes, about_baseline if evidence.marks else "")
     subject, base = evidence.subject, verdict.baseline
     train, cv = (x if math.isfinite(x) else None for x in (verdict.train, verdict.cv))
     about = subject.setup.settings.spelled(), subject.epochs, verdict.name
@@ -102,9 +115,12 @@ def verdict_view(subject: Subject, typed: Baseline | None) -> None:
                 st.html(f'<div class="dx-verdict dx-waiting"><h2>{markup(words)}</h2></div>')
         with right:
             st.subheader(t("diagnose.curve.title"))
+            if evidence.outcomes and np.isnan(evidence.curve.figures).all():
+                aside(t("diagnose.curve.diverged"))
+                return
             base = typed if typed and typed.measure == "loss" else evidence.baseline
-            fig = learning_curve_figure(evidence.curve, base and base.value, visitor().lang)
-            chart(fig, "diagnose-curve", t("diagnose.curve.alt"))
+            frame = learning_curve_frame(evidence.curve, base and base.value, visitor().lang)
+            mount("learning-curve", frame, key="diagnose-curve")
             aside(t("diagnose.curve.caption"))
 
     main, side = st.columns([64, 36])

@@ -1,0 +1,91 @@
+/**
+ * The Diagnose page's learning curve. It is the first thing there to be seen and is redrawn as it
+ * trains, so it cannot wait for Plotly to load, nor blink as Plotly does on each new figure.
+ */
+
+import { readTheme } from "../lib/canvas.js";
+import { Chart } from "../lib/chart.js";
+import { attach, el } from "../lib/dom.js";
+import { count, figure } from "../lib/format.js";
+import { Tooltip } from "../lib/tooltip.js";
+import { unpack } from "../lib/wire.js";
+
+/**
+ * @typedef {{split: string, color: string, dash: number[], mean: Float64Array, low: Float64Array,
+ *            high: Float64Array}} Line
+ * @type {{rows: number[], lines: Line[], top: number, words: Record<string, string>,
+ *         baseline: {value: number, color: string} | null}}
+ */
+let curve;
+
+const chart = new Chart(draw);
+const legend = el("div.legend.row.wrap");
+const root = el("div.curve", { "data-testid": "learning-curve" }, legend, chart.node);
+const tooltip = new Tooltip(root);
+
+function band({ low, high, color }, places) {
+  const { ctx, to } = chart;
+  const known = places.filter((i) => Number.isFinite(low[i]));
+  ctx.beginPath();
+  for (const i of known) ctx.lineTo(to.x(i), to.y(high[i]));
+  for (const i of known.reverse()) ctx.lineTo(to.x(i), to.y(low[i]));
+  Object.assign(ctx, { fillStyle: color, globalAlpha: 0.18 });
+  ctx.fill();
+  ctx.globalAlpha = 1;
+}
+
+function draw() {
+  const { rows, lines, top, baseline, words } = curve;
+  // The sizes grow geometrically, so even steps make a logarithmic axis.
+  const across = { low: -0.2, high: rows.length - 0.8, categories: rows.map(String) };
+  if (!chart.begin({ ...across, title: words.rows }, { low: 0, high: top, title: "J" })) return;
+  const places = [...rows.keys()];
+  const { ctx, box } = chart;
+  ctx.save();
+  ctx.beginPath();
+  ctx.rect(box.left, box.top, box.width, box.height + 5);
+  ctx.clip();
+  for (const line of lines) band(line, places);
+  if (baseline) {
+    const level = [baseline.value, baseline.value];
+    chart.line([across.low, across.high], level, baseline.color, { dash: [1, 5], width: 2 });
+  }
+  for (const { mean, color, dash } of lines) {
+    chart.line(places, mean, color, { dash, width: 2.5 });
+    for (const i of places) chart.dot(i, mean[i], color);
+  }
+  ctx.restore();
+  root.dataset.points = lines[1].mean.filter(Number.isFinite).length;
+}
+
+function reading(i) {
+  const figures = curve.lines.map(
+    ({ split, mean, low, high }) =>
+      `J_${split} ${figure(mean[i])} (${figure(low[i])} – ${figure(high[i])})`,
+  );
+  return [`${curve.words.rows} ${count(curve.rows[i])}`, ...figures].join("\n");
+}
+
+chart.canvas.onpointermove = chart.canvas.onpointerup = ({ offsetX, clientX, clientY }) => {
+  const misses = curve.rows.map((_, i) => Math.abs(chart.to.x(i) - offsetX));
+  tooltip.show(reading(misses.indexOf(Math.min(...misses))), clientX, clientY);
+};
+
+function key(color, style, ...name) {
+  return el("span", {}, el("i", { style: `border-top: 3px ${style} ${color}` }), ...name);
+}
+
+export default function ({ data, parentElement }) {
+  readTheme(parentElement.host);
+  curve = unpack(data);
+  const { rows, lines, baseline, words } = curve;
+  legend.replaceChildren(
+    ...lines.map((x) => key(x.color, x.dash.length ? "dashed" : "solid", "J", el("sub", {}, x.split))),
+    baseline ? key(baseline.color, "dotted", words.baseline) : "",
+  );
+  chart.canvas.ariaLabel = [words.alt, ...rows.map((_, i) => reading(i))].join(". ");
+  draw();
+  if (root.parentNode !== parentElement) {
+    attach(parentElement, root, [new URL("curve.css", import.meta.url)]);
+  }
+}

@@ -1,0 +1,44 @@
+from playwright.sync_api import expect
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def test_the_loop_of_diagnosing_and_applying_a_remedy(visit):
+    page = visit("/diagnose?hidden=none&learning-rate=0.03&epochs=60")
+    expect(page.locator("[data-verdict=high_bias]")).to_be_visible()
+    curve = page.get_by_test_id("learning-curve")
+    expect(curve).to_have_attribute("data-points", "7")
+    curve.get_by_role("img").hover(position={"x": 360, "y": 100})
+    expect(curve.get_by_test_id("tooltip")).to_contain_text("Training rows 240\nJ_train 0.69")
+    press(page, "Try the remedies")
+    expect(page.locator("[data-ranked]")).to_be_in_viewport()
+    expect(page.locator("[data-remedy]").first).to_have_attribute("data-effect", "gain")
+    press(page, "Apply")
+    expect(page.locator("[data-verdict=fine]")).to_be_visible()
+
+
+def test_clicking_a_point_shows_its_model_and_adopting_it_reveals_the_test(visit):
+    page = visit("/diagnose?dataset=curve&hidden=none&learning-rate=0.03&epochs=100")
+    page.get_by_text("Choose a model").click()
+    page.get_by_text("Polynomial degree").click()
+    points = page.locator(".st-key-diagnose-choices .trace:has(.point)").nth(1).locator(".point")
+    expect(points).to_have_count(12)
+    expect(page.locator(".st-key-diagnose-fit .js-line")).to_be_visible()
+    points.nth(1).click(force=True)
+    expect(page.get_by_role("combobox", name="Model")).to_have_value("2")
+    press(page, "Adopt this model")
+    expect(page.get_by_text("Polynomial degree 1 → 2")).to_be_visible()
+    expect(page.locator(".dx-test")).to_contain_text("On 10 test rows")
+
+
+def test_long_work_shows_its_curve_so_far_and_can_be_cancelled(visit):
+    page = visit("/diagnose?dataset=credit&epochs=10000")
+    expect(page.get_by_test_id("learning-curve")).to_have_attribute("data-points", "7")
+    press(page, "Cancel")
+    expect(page.get_by_text("No verdict yet")).to_be_visible()
+    expect(page.get_by_role("button", name="Try the remedies")).to_be_disabled()
+    press(page, "Start again")
+    expect(page.get_by_text("Measuring")).to_be_visible()
+    press(page, "Cancel")

@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+
+from playground.analysis.diagnosis.records import ModelAdopted, RemedyApplied, VerdictSeen
+from playground.data.dataset import Column, Dataset
+from playground.data.plane import Point
+from playground.experiment.edits import Points
+from playground.training.scores import score_splits
+from playground.ui.diagnose import desk
+
+LINE = {"hidden": "none", "learning-rate": "0.03", "epochs": "30"}
+
+
+@pytest.fixture(autouse=True)
+def jobs_finish_before_the_page_is_drawn(monkeypatch):
+    monkeypatch.setattr(desk, "HEAD_START", 50)
+    monkeypatch.setattr("playground.training.scheduler.LEASE", 50)
+
+
+def text_of(page):
+    assert not page.exception and not page.error
+    return " ".join(element.value for element in page.html)
+
+
+def session_of(page):
+    return page.session_state["visitor"].session
+
+
+def records(page, kind):
+    return [entry for entry in page.session_state["diagnose"].records if isinstance(entry, kind)]
+
+
+def choose(page, name, value):
+    return page.segmented_control(key=f"diagnose-{name}-en").set_value(value).run()
+
+
+def test_applying_the_top_remedy_cures_the_model_and_undo_brings_it_back(app):
+    page = app("diagnose", **LINE)
+    before = session_of(page).run
+    page.button(key="diagnose-try").click().run()
+    page.button(key="diagnose-apply-larger_network").click().run()
+    assert (session_of(page).settings.hidden, session_of(page).run.epoch) == ((16, 16), 30)
+    assert [seen.verdict for seen in records(page, VerdictSeen)] == ["high_bias", "fine"]
+    [applied] = records(page, RemedyApplied)
+    assert (applied.verdict, applied.effect, applied.rank) == ("high_bias", "gain", 1)
+    page.button(key="diagnose-undo").click().run()
+    assert session_of(page).run is before
+    assert 'data-verdict="high_bias"' in text_of(page)
+
+
+def test_a_locked_setting_refuses_the_remedy_and_keeps_the_trained_run(app):
+    page = app("diagnose", **LINE)
+    session = session_of(page)
+    trained, session.locked = session.run.advance(), frozenset({"hidden"})
+    page.button(key="diagnose-try").click().run()
+    page.button(key="diagnose-apply-larger_network").click().run()
+    assert "locked" in page.warning[0].value
+    assert session.run is trained and trained.epoch == 30
+    assert not records(page, RemedyApplied)
+
+
+def test_a_typed_baseline_survives_a_change_of_language_but_not_of_data(app):
+    page = app("diagnose", dataset="moons", **LINE)
+    page.number_input(key="diagnose-baseline-en").set_value(0.25).run()
+    page.segmented_control(key="language").set_value("zh").run()
+    assert "表现良好" in text_of(page) and "手动输入" in text_of(page)
+    session_of(page).change(dataset="circle")
+    assert "噪声下限" in text_of(page.run())
+
+
+def test_the_test_rows_are_scored_only_once_a_model_is_adopted(app):
+    page = choose(choose(app("diagnose", **LINE), "view", "select"), "axis", "degree")
+    assert "stays sealed" in text_of(page) and "J<sub>test</sub>" not in text_of(page)
+    page.selectbox(key="diagnose-picked-en").set_value(("degree", "2")).run()
+    page.button(key="diagnose-adopt").click().run()
+    run, [adopted] = session_of(page).run, records(page, ModelAdopted)
+    j_test = score_splits(run.setup, run.network)["test"]["loss"]
+    assert (run.settings.degree, run.epoch, adopted.value, adopted.j_test) == (2, 30, "2", j_test)
+    assert f"J<sub>test</sub> is {j_test:.3f}" in text_of(page)
+
+    page.selectbox(key="diagnose-picked-en").set_value(("degree", "3")).run()
+    assert "J<sub>test</sub>" not in text_of(page)
+    assert "look 2" in text_of(page.button(key="diagnose-adopt").click().run())
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"dataset": "two-labels", "samples": "60", "split": "100/0/0"},
+        {"dataset": "curve", "samples": "10", "patience": "3"},
+        {"dataset": "digits", "samples": "60", "conv": "2", "hidden": "none", "batch-size": "full"},
+        {"dataset": "slope", "samples": "60", "optimizer": "sgd", "learning-rate": "100"},
+    ],
+    ids=lambda query: query["dataset"],
+)
+def test_awkward_experiments_get_every_part_of_the_page(app, query):
+    page = app("diagnose", epochs="5", **query)
+    assert "data-ranked" in text_of(page.button(key="diagnose-try").click().run())
+    choose(choose(page, "view", "select"), "folds", 5)
+    assert "Click a point" in text_of(page)
+
+
+def test_points_placed_on_a_blank_plane_can_be_diagnosed_once_there_are_enough(app):
+    page = app("diagnose", dataset="blank", **LINE)
+    assert "no training rows" in page.info[0].value
+    points = tuple(Point(1500 * i, 30_000 + 900 * (i % 7), int(i >= 20)) for i in range(40))
+    session_of(page).edit_points(Points(add=points))
+    assert "10 training rows stand in" in text_of(page.run())
+    assert "Only you can place" in text_of(page.button(key="diagnose-try").click().run())
+    assert "sealed" in text_of(choose(choose(page, "view", "select"), "folds", 5))
+
+
+def test_the_names_in_an_upload_stay_text(app):
+    page, rng = app("diagnose", **LINE), np.random.default_rng(0)
+    x, columns = rng.normal(size=(200, 2)), (Column("<i>a", -3, 3), Column("<i>b", -3, 3))
+    y, classes = 1.0 * (x[:, 0] > 1.3), ("no", "<i>yes")
+    table = Dataset(x, y, columns, Column("y", 0, 1), "binary", classes, name="*t*.csv")
+    session_of(page).use_table(table)
+    shown = text_of(page.run().button(key="diagnose-try").click().run())
+    assert "&lt;i&gt;yes" in shown and "keeps &lt;i&gt;a" in shown
+    assert "<i>yes" not in shown and "<i>a" not in shown
