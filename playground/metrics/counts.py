@@ -22,6 +22,15 @@ class Counts(NamedTuple):
     fn: Array
     tn: Array
 
+    @staticmethod
+    def of_classes(matrix: Array) -> "Counts":
+        """Each class against the rest, from a `confusion_matrix`."""
+        tp, actual, called = np.diag(matrix), matrix.sum(axis=1), matrix.sum(axis=0)
+        return Counts(tp, called - tp, actual - tp, matrix.sum() - actual - called + tp)
+
+    def cost(self, miss: float, false_alarm: float) -> Array:
+        return np.asarray(miss * self.fn + false_alarm * self.fp, float)
+
     @property
     def precision(self) -> Array:
         return ratio(self.tp, self.tp + self.fp)
@@ -35,6 +44,10 @@ class Counts(NamedTuple):
         return ratio(self.tn, self.tn + self.fp)
 
     @property
+    def false_alarm_rate(self) -> Array:
+        return ratio(self.fp, self.tn + self.fp)
+
+    @property
     def f1(self) -> Array:
         return ratio(2 * self.tp, 2 * self.tp + self.fp + self.fn)
 
@@ -43,11 +56,18 @@ class Counts(NamedTuple):
         return ratio(self.tp + self.tn, self.tp + self.fp + self.fn + self.tn)
 
 
+def confusion_matrix(actual: Array, called: Array, classes: int) -> Array:
+    """(classes, classes): a row for each actual class, a column for each answer."""
+    cells = np.asarray(actual, np.intp) * classes + np.asarray(called, np.intp)
+    return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
+
+
 @dataclass(frozen=True, eq=False)
 class ThresholdTable:
     """Row i counts the scores that are ≥ thresholds[i] as positive.
 
     Thresholds fall from infinity, where nothing is positive, through every distinct score.
+    A NaN score, from a network that overflowed, ranks last: `decide` never calls it positive.
     """
 
     thresholds: Array
@@ -55,16 +75,17 @@ class ThresholdTable:
 
     @staticmethod
     def of(positive: Array, scores: Array) -> "ThresholdTable":
+        scores = np.fmax(scores, -np.inf)
         rising, hits = np.sort(scores), np.sort(scores[np.asarray(positive, bool)])
-        firsts = np.flatnonzero(np.diff(rising, prepend=-np.inf))
+        firsts = np.flatnonzero(rising != np.append(np.nan, rising[:-1]))
         thresholds = np.append(rising[firsts], np.inf)
         called = len(scores) - np.append(firsts, len(scores))[::-1]
         tp = len(hits) - np.searchsorted(hits, thresholds)[::-1]
         fp = called - tp
         return ThresholdTable(thresholds[::-1], Counts(tp, fp, tp[-1] - tp, fp[-1] - fp))
 
-    def at(self, threshold: float) -> Counts:
-        row = np.count_nonzero(self.thresholds >= threshold) - 1
+    def at(self, threshold: float | Array) -> Counts:
+        row = len(self.thresholds) - 1 - np.searchsorted(self.thresholds[::-1], threshold)
         return Counts(*(column[row] for column in self.counts))
 
     @property

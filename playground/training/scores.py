@@ -7,6 +7,7 @@ import numpy as np
 from playground.experiment.setup import Rows, Setup
 from playground.metrics.counts import ThresholdTable, ratio
 from playground.metrics.decisions import decide
+from playground.metrics.regression import r_squared
 from playground.nn import HEADS, Network, logits
 
 Scores = dict[str, int | float | None]
@@ -20,8 +21,7 @@ def score_rows(setup: Setup, network: Network, rows: Rows) -> Scores:
     loss = ratio(head.loss(z, rows.targets).sum(), count) * setup.encoder.target_spread**2
     figures = {"rows": count, "loss": loss}
     if setup.data.task == "regression":
-        varies = count and rows.y.min() < rows.y.max()
-        figures["r2"] = 1 - 2 * loss / rows.y.var() if varies else math.nan
+        figures["r2"] = r_squared(rows.y, 2 * float(loss))
     else:
         right = decide(output, network.head, setup.settings.threshold) == rows.y
         figures["accuracy"] = ratio(right.sum(), count)

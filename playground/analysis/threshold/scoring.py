@@ -1,0 +1,84 @@
+"""A trained network's scores for one class or label, and the thresholds worth stopping at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from playground.experiment.setup import Rows, Setup
+from playground.metrics.choosing import round_thresholds
+from playground.metrics.counts import ThresholdTable, confusion_matrix
+from playground.metrics.decisions import decide
+from playground.nn import Array, Network, logits, predict
+
+STEPS = 1000  # the slider's, from 0 to 1
+CURVE_ROWS = 400
+BINS = 50
+_CELLS = 4_000_000  # probabilities held at once
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Some rows as a classifier sees them, with one output's class or label as the positive one."""
+
+    rows: Rows
+    positive: Array  # (n,), bool
+    scores: Array  # (n,): the probability of being positive
+    matrix: Array | None  # for several classes, the full confusion matrix
+
+    @staticmethod
+    def of(network: Network, rows: Rows, output: int = 0) -> "Scored":
+        outputs, several = rows.targets.shape[1], network.head == "softmax"
+        scores, called = np.empty(len(rows.y)), np.zeros(len(rows.y), np.intp)
+        size = _CELLS // outputs
+        for start in range(0, len(scores), size):
+            part = slice(start, start + size)
+            with np.errstate(all="ignore"):  # a diverged network may overflow
+                probabilities = predict(network, rows.inputs[part])
+            scores[part] = probabilities[:, output]
+            if several:
+                called[part] = decide(probabilities, network.head)
+        matrix = confusion_matrix(rows.y, called, outputs) if several else None
+        return Scored(rows, rows.targets[:, output] == 1, scores, matrix)
+
+    @cached_property
+    def table(self) -> ThresholdTable:
+        return ThresholdTable.of(self.positive, self.scores)
+
+    @cached_property
+    def baseline(self) -> ThresholdTable:
+        """The table of a model that gives every row a probability of 0."""
+        return ThresholdTable.of(self.positive, np.zeros(len(self.scores)))
+
+    @property
+    def histograms(self) -> Array:
+        """(2, BINS): how many negative rows, and how many positive, score in each bin."""
+        reached = self.table.at(np.append(np.arange(BINS) / BINS, np.inf))
+        return -np.diff([reached.fp, reached.tp])
+
+
+def log_odds(setup: Setup, network: Network, x: Array, output: int = 0) -> Array:
+    """(rows,): one output's log-odds, against all the other classes where there are several."""
+    with np.errstate(all="ignore"):
+        z = logits(network, setup.encoder.inputs(x))
+        rest = np.logaddexp.reduce(np.delete(z, output, 1), 1) if network.head == "softmax" else 0
+        return np.asarray(z[:, output] - rest)
+
+
+def _telling_rows(table: ThresholdTable) -> Array:
+    """Every row of a short table. Of a long one, the curves' corners and an even spread."""
+    count, tp = len(table.thresholds), table.counts.tp
+    if count <= 3 * CURVE_ROWS:
+        return np.arange(count)
+    shares = np.linspace(0, 1, CURVE_ROWS)
+    hits = np.searchsorted(tp, np.ceil(shares * tp[-1]))
+    spread = (shares * (count - 1)).astype(int)
+    return np.unique(np.concatenate([hits, np.maximum(hits - 1, 0), spread]))
+
+
+def stops(tables: Sequence[ThresholdTable]) -> Array:
+    """The thresholds that a drag can reach, rising. However many rows there are, these are few."""
+    own = [round_thresholds(table, _telling_rows(table)) for table in tables]
+    found = np.concatenate([np.arange(STEPS + 1) / STEPS, *own])
+    return np.unique(found[~np.isnan(found)])

@@ -1,0 +1,103 @@
+"""The threshold page: a heading that says whose model it is, above the explorer."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from playground.analysis.threshold.explorer import Explorer
+from playground.analysis.threshold.models import Models
+from playground.experiment.wording import value_label
+from playground.texts import Message
+from playground.ui.component import mount
+from playground.ui.kept import keep_current, shelf
+from playground.ui.threshold.feed import Feed
+from playground.ui.threshold.regression import show_regression
+from playground.ui.visitor import md, t, visitor
+from playground.ui.widgets import noting_problems
+
+
+def note_arrival() -> None:
+    """Call before `page`, after which a link looks like a move from another page."""
+    if "visitor" not in st.session_state:
+        st.session_state["threshold-arrival"] = list(st.query_params)
+
+
+def _feed() -> Feed:
+    if "threshold-feed" not in st.session_state:
+        st.session_state["threshold-feed"] = Feed(Explorer(visitor().session, shelf()))
+    feed: Feed = st.session_state["threshold-feed"]
+    return feed
+
+
+def explorer() -> Explorer:
+    """What this visitor has chosen here. `explorer().run` is the model on show."""
+    return _feed().explorer
+
+
+def threshold_page() -> None:
+    if (parameters := st.session_state.pop("threshold-arrival", None)) is not None:
+        explorer().models.arrive(parameters)
+    st.html(Path(__file__).with_name("page.css"))
+    _body()
+
+
+@st.fragment
+def _body() -> None:
+    feed = _feed()
+    models = feed.explorer.models
+    training = models.own.catching_up and not models.own.problem and not feed.retraining
+    if training or st.session_state.pop("threshold-rerun", False):
+        st.rerun()  # the shell shows the progress and the notices, and updates the address
+    regression = feed.explorer.run.setup.data.task == "regression"
+    _heading(models, regression)
+    if regression:
+        show_regression(feed.explorer)
+    else:
+        mount("threshold", feed.answer(), key="threshold-explorer", on_event=feed.hear)
+
+
+def _whose(models: Models, regression: bool) -> str:
+    if not models.showing_example:
+        own = "regression" if regression else "given" if models.own_was_given else "own"
+        return t(f"threshold.whose.{own}")
+    if models.own_untouched:
+        return t("threshold.whose.first")
+    run = models.own.run
+    name = run.setup.data.name[:40] or value_label("dataset", run.settings.dataset, visitor().lang)
+    why = "aside" if models.own_trained else "blocked" if run.setup.obstacle else "untrained"
+    return t(f"threshold.whose.{why}", data=name)
+
+
+def _heading(models: Models, regression: bool) -> None:
+    def switch(to: str) -> None:
+        st.session_state["threshold-rerun"] = True
+        with noting_problems():
+            if to == "adopt" and models.showing_example:
+                keep_current()
+                visitor().notices.append(Message("threshold.set_aside"))
+                models.adopt_example()
+            elif to == "own":
+                models.show_own()
+            elif to == "example":
+                models.show_example()
+
+    def button(name: str, to: str, disabled: bool = False) -> None:
+        st.button(
+            t(f"threshold.switch.{name}"),
+            f"threshold-{name}",
+            on_click=switch,
+            args=[to],
+            type="primary" if name == "train" else "secondary",
+            disabled=disabled,
+        )
+
+    with st.container(horizontal=True, vertical_alignment="center", key="threshold-head"):
+        st.title(t("shell.page.threshold"), width="content")
+        st.markdown(md(_whose(models, regression)), width="stretch")
+        if models.showing_example:
+            blocked = bool(models.own.run.setup.obstacle) and not models.own_trained
+            button("own" if models.own_trained else "train", "own", disabled=blocked)
+            if not (models.own_untouched or models.own.locked):
+                button("adopt", "adopt")
+        elif models.own.settings.dataset != "credit":
+            button("example", "example")

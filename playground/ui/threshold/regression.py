@@ -1,0 +1,70 @@
+"""A regression has no threshold, so the page shows where its predictions fall."""
+
+import numpy as np
+import streamlit as st
+
+from playground.analysis.threshold.explorer import Explorer
+from playground.charts import residuals
+from playground.data.names import axis_title
+from playground.metrics.regression import errors
+from playground.training.explain import explain
+from playground.ui.comparing import number
+from playground.ui.threshold.parts import model_name
+from playground.ui.visitor import md, t, visitor
+from playground.ui.widgets import chart
+
+
+def _split_control(explorer: Explorer) -> str:
+    names = {name: t(f"data.split.{name}") for name in explorer.splits}
+    key = f"threshold-split-{visitor().lang}"
+    st.session_state[key] = None if explorer.test_revealed else explorer.split
+
+    def explore() -> None:
+        explorer.hide_test()
+        explorer.preferred_split = st.session_state[key] or explorer.split
+
+    st.segmented_control(
+        t("threshold.rows"),
+        list(names),
+        format_func=names.__getitem__,
+        key=key,
+        on_change=explore,
+        label_visibility="collapsed",
+    )
+    closed = explorer.test_revealed or not len(explorer.run.setup.splits["test"].y)
+    st.button(t("threshold.reveal"), on_click=explorer.reveal_test, disabled=closed)
+    return "test" if explorer.test_revealed else explorer.split
+
+
+def show_regression(explorer: Explorer) -> None:
+    explorer.refresh()
+    run, lang = explorer.run, visitor().lang
+    data, splits = run.setup.data, run.setup.splits
+    if run.status == "diverged" and (trouble := explain(run)):
+        st.error(md(trouble), icon=":material/error:")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        split = _split_control(explorer)
+        rows = splits[split]
+        where = t("threshold.fit.where", split=t(f"data.split.{split}"), rows=len(rows.y))
+        st.markdown(md(f"{model_name(run, lang)} · {where}"), width="stretch")
+    with np.errstate(all="ignore"):  # a diverged network may overflow
+        fit = residuals.Fitted(split, rows.y, run.predict(rows.x)[:, 0])
+        own = errors(fit.actual, fit.predicted)
+    known = splits["train"].y if len(splits["train"].y) else rows.y
+    baseline = errors(fit.actual, float(known.mean()))
+
+    target = axis_title(data, data.target, lang)
+    figures = (residuals.predicted_figure, residuals.residual_figure, residuals.spread_figure)
+    for column, name, value, rival in zip(st.columns(3), own._fields, own, baseline, strict=True):
+        # A tiny R² is as good as none, but a tiny error may be all that the units allow.
+        ours, theirs = (number(round(v, 3) + 0 if name == "r2" else v) for v in (value, rival))
+        with column.container(border=True, gap=None):
+            st.metric(t(f"threshold.fit.{name}"), ours)
+            st.caption(t("threshold.fit.baseline", value=theirs))
+    for column, draw in zip(st.columns(3), figures, strict=True):
+        with column:
+            title = t(f"threshold.fit.{draw.__name__}")
+            st.markdown(f"**{title}**")
+            chart(draw(fit, target, lang), f"threshold-{draw.__name__}", title)
+    if len(rows.y) > residuals.MOST_POINTS:
+        st.caption(t("stage.sampled", drawn=residuals.MOST_POINTS, rows=len(rows.y)))

@@ -1,0 +1,157 @@
+/** The five charts. Their curves hold still in a drag, so only the markers over them are moved. */
+
+import { theme } from "../lib/canvas.js";
+import { Chart } from "../lib/chart.js";
+import { el, fill } from "../lib/dom.js";
+import { count, tick } from "../lib/format.js";
+
+const UNIT = { low: 0, high: 1 };
+const PINNED = { dash: [5, 4], width: 1.6 };
+const GUIDE = { dash: [1, 4], width: 1.5 };
+
+/** A chart with markers that follow the threshold and can be dragged. */
+class Panel {
+  /**
+   * @param {string} name
+   * @param {(chart: Chart) => boolean} draw false while there is no room
+   * @param {{x?: string, dots: [figure: string, color: string][]}} marks with no `x`, the threshold runs across
+   */
+  constructor(view, name, draw, { x, dots }, ...key) {
+    Object.assign(this, { view, draw, x });
+    this.chart = new Chart(() => (this.redraw(), this.paint()));
+    this.rule = x ? null : el("div.rule");
+    this.dots = dots.map(([figure, color]) => ({ figure, node: el("div.dot", { style: `background: ${color}` }) }));
+    const { node, canvas } = this.chart;
+    const title = view.words[`chart.${name}`];
+    canvas.setAttribute("aria-label", title);
+    node.dataset.testid = `chart-${name}`;
+    node.append(...[this.rule, ...this.dots.map((dot) => dot.node)].filter(Boolean));
+    const drag = (event) => node.hasPointerCapture(event.pointerId) && this.to && view.move(this.thresholdAt(event));
+    node.onpointerdown = (event) => {
+      if (event.button) return;
+      node.setPointerCapture(event.pointerId);
+      // A finger may be about to scroll the page, unless it is on a marker.
+      if (event.pointerType !== "touch" || event.target !== canvas) drag(event);
+    };
+    node.onpointermove = (event) => (event.pointerType !== "touch" || view.held) && drag(event);
+    node.onpointerup = drag;
+    node.onlostpointercapture = () => view.release();
+    this.node = el(`section.card.${name}`, {}, el("div.row.wrap.head", {}, el("h2", {}, title), ...key), node);
+  }
+
+  redraw() {
+    this.to = this.draw(this.chart) ? this.chart.to : null;
+  }
+
+  thresholdAt({ clientX, clientY }) {
+    const { left, top } = this.chart.node.getBoundingClientRect();
+    const [px, py, { box }] = [clientX - left, clientY - top, this.chart];
+    if (!this.x) return Math.round((1000 * (px - box.left)) / box.width) / 1000;
+    const { model, thresholds } = this.view.table;
+    const [xs, ys] = [model[this.x], model[this.dots[0].figure]];
+    let [found, least] = [this.view.threshold, Infinity];
+    thresholds.forEach((threshold, i) => {
+      const distance = Math.hypot(this.to.x(xs[i]) - px, this.to.y(ys[i]) - py);
+      // Many thresholds share one point of the curve; the shortest reads best.
+      if (distance < least || (distance === least && `${threshold}`.length < `${found}`.length)) [found, least] = [threshold, distance];
+    });
+    return found;
+  }
+
+  paint() {
+    const { table, row, threshold } = this.view;
+    const { to, chart } = this;
+    if (!to) return;
+    const x = to.x(this.x ? table.model[this.x][row] : threshold);
+    if (this.rule) this.rule.style.cssText = `translate: ${x}px ${chart.box.top}px; height: ${chart.box.height}px`;
+    for (const { figure, node } of this.dots) {
+      const y = Math.max(to.y(table.model[figure][row]), chart.box.top - 2);
+      node.hidden = !Number.isFinite(x + y);
+      node.style.translate = `${x}px ${y}px`;
+    }
+  }
+}
+
+export class Curves {
+  constructor(view) {
+    const { words, catalog } = (this.view = view);
+    const { series, train, error, muted } = catalog.colors;
+    this.lines = [["precision", series[3]], ["recall", series[2]], ["f1", series[4]]];
+    const key = (text, color) => el("span.key.small", {}, el("i.stroke", { style: `background: ${color}` }), text);
+    const aside = (text) => el("span.soft.small", {}, text);
+    const curve = (name, x, y, titles, guide) => {
+      const draw = (chart) => this.trace(chart, { ...UNIT, title: titles[0] }, { ...UNIT, title: titles[1] }, x, [[y, train]], guide);
+      return new Panel(view, name, draw, { x, dots: [[y, train]] });
+    };
+    const [precision, recall] = [words["figure.precision"], words["figure.recall"]];
+    const level = (name) => () => [0, 0].fill(view.table.baseline[name][0]);
+    const cost = [["cost", error]];
+    const baseline = el("span.key.small.soft", {}, el("i.stroke.dotted", { style: `color: ${muted}` }), words["column.baseline"]);
+    this.panels = [
+      new Panel(view, "scores", (chart) => this.histograms(chart), { dots: [] }, aside(words["chart.log"])),
+      new Panel(view, "figures", (chart) => this.trace(chart, UNIT, UNIT, null, this.lines), { dots: this.lines },
+        ...this.lines.map(([name, color]) => key(words[`figure.${name}`], color))),
+      new Panel(view, "cost", (chart) => this.trace(chart, UNIT, this.costScale(), null, cost, level("cost")), { dots: cost }, baseline),
+      curve("pr", "recall", "precision", [recall, precision], level("average_precision")),
+      curve("roc", "false_alarm_rate", "recall", [words["chart.false_alarm_rate"], recall], () => [0, 1]),
+    ];
+    this.node = el("div.charts", {}, ...this.panels.map(({ node }) => node));
+  }
+
+  /** Saying yes to everyone often costs ten times the baseline, which would flatten the dip that matters. */
+  costScale() {
+    const { model, baseline } = this.view.table;
+    const most = model.cost.reduce((a, b) => Math.max(a, b), baseline.cost[0]);
+    return { low: 0, high: 1.05 * Math.min(most, 1.6 * baseline.cost[0] || most) || 1 };
+  }
+
+  /** Figures against another, or against the threshold, over the pinned model's and a no-skill guide. */
+  trace(chart, across, up, x, lines, guide) {
+    const { table, catalog } = this.view;
+    if (!chart.begin(across, up)) return false;
+    const { ctx, box } = chart;
+    ctx.save();
+    ctx.beginPath();
+    ctx.rect(0, box.top - 2, chart.size.width, box.height + 4);
+    ctx.clip();
+    if (guide) chart.line([0, 1], guide(), catalog.colors.muted, GUIDE);
+    for (const [source, style] of [[table.pinned, PINNED], [table.model]]) {
+      if (!source) continue;
+      for (const [name, color] of lines) {
+        chart.line(x ? source[x] : table.thresholds, source[name], style && lines.length === 1 ? theme.ink : color, style);
+      }
+    }
+    ctx.restore();
+    return true;
+  }
+
+  /** Positive rows upwards and negative ones downwards. On a log scale, a lone row still shows. */
+  histograms(chart) {
+    const { scene, catalog, words } = this.view;
+    const height = (rows) => (rows ? 1 + Math.log10(rows) : 0);
+    const [down, up] = scene.histograms.map((bins) => height(Math.max(1, ...bins)) + 0.1);
+    const format = (value) => (value && Number.isInteger(value) ? tick(10 ** (Math.abs(value) - 1)) : "");
+    if (!chart.begin(UNIT, { low: -down, high: up + (up + down) / 6, format })) return false;
+    const { ctx, to, box } = chart;
+    scene.histograms.forEach((bins, label) => {
+      const width = box.width / bins.length;
+      ctx.fillStyle = label ? catalog.colors.positive : catalog.colors.negative;
+      bins.forEach((rows, i) => ctx.fillRect(box.left + i * width, to.y(0), width - 1, to.y((label ? 1 : -1) * height(rows)) - to.y(0)));
+    });
+    Object.assign(ctx, { font: `600 13px ${theme.font}`, textAlign: "right", fillStyle: theme.ink, strokeStyle: theme.paper, lineWidth: 3 });
+    [scene.rows - scene.positives, scene.positives].forEach((rows, label) => {
+      const at = [`${fill(words.actual, { name: scene.sides[label].slice(0, 30) })} (${count(rows)})`, box.left + box.width - 2, box.top + (label ? 4 : box.height - 9)];
+      ctx.strokeText(...at);
+      ctx.fillText(...at);
+    });
+    return true;
+  }
+
+  update(news) {
+    if (news.scene || news.table) for (const panel of this.panels) panel.redraw();
+  }
+
+  paint() {
+    for (const panel of this.panels) panel.paint();
+  }
+}
