@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from playground.analysis.digits.desk import Snapshot
+from playground.analysis.digits.desk import EPOCHS, Snapshot
 from playground.analysis.digits.little_data import SIZES
 from playground.analysis.digits.study import Study, gain
 from playground.charts.figure import figure
@@ -26,10 +26,13 @@ def curves_figure(shot: Snapshot, lang: str) -> go.Figure:
         if np.isfinite(values := shot.curves[:, column]).any():
             mode, line = "lines" if len(values) > 1 else "markers", {"color": color, "dash": dash}
             fig.add_scatter(x=shot.epochs, y=values, name=name, mode=mode, line=line)
-    right = max(40, shot.epoch)
+    right, losses = max(EPOCHS, shot.epoch), shot.curves[:, :2]
+    # With 0.1 and 1 always in view, even an untrained network's chart has a scale.
+    decades = np.log10([0.1, 1, *losses[np.isfinite(losses) & (losses > 0)]])
     return _held(fig).update_layout(
         xaxis_range=[-right / 50, right],
         yaxis={"type": "log", "dtick": 1, "hoverformat": ".3f"},
+        yaxis_range=[decades.min() - 0.15, decades.max() + 0.15],
         hovermode="x unified",
     )
 

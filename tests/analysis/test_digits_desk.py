@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from playground.analysis.digits.desk import Desk
+from playground.analysis.digits.inspection import review
 from playground.analysis.digits.transfer import TransferPlan
 from playground.data.plane import Point
 from playground.experiment.edits import Points
@@ -86,6 +87,14 @@ def test_an_experiment_on_the_digits_is_shown_as_it_is_and_trains_only_when_aske
     desk.synthetic = True
     assert settled(desk, current).setup.settings.hidden == (12,)
     assert current.run.epoch == 42
+
+
+def test_the_accuracy_on_show_agrees_with_the_matrix_after_early_stopping():
+    current = on(dataset="digits", patience=3, learning_rate=0.05)
+    assert current.run.advance().status == "early"
+    shot = Desk().advance(current)
+    confusion = review(shot.network, shot.setup.splits["cv"]).confusion
+    assert shot.figures[3] == pytest.approx(confusion.trace() / confusion.sum())
 
 
 def test_a_reset_elsewhere_ends_the_pages_training():

@@ -38,6 +38,7 @@ class Snapshot(NamedTuple):
     epoch: int
     epochs: Array  # (records,)
     curves: Array  # (records, 4): history.FIGURES
+    figures: Array  # (4,), now: after early stopping, the last record is of other weights
     note: Message | None
 
 
@@ -119,7 +120,8 @@ class Desk:
         if current.locked:
             raise Problem("digits.locked")
         own = self.session(current)
-        current.open(Run(own.settings), max(own.run.epoch, self._goal[1] if self._goal else 0))
+        epoch = self._goal[1] if self._goal and self.is_training(current) else own.run.epoch
+        current.open(Run(own.settings), epoch)
         self.synthetic = self._own = self._goal = None
 
     def train(self, current: Session) -> None:
@@ -151,8 +153,8 @@ class Desk:
             elif self._goal and self.is_training(current):
                 session.seek(min(self._goal[1], run.epoch + STRIDE))
             curves = run.history.epochs.copy(), run.history.values[:, 0, :4].copy()
-            note = session.problem or explain(run)
-            return Snapshot(run.setup, run.network.copy(), run.epoch, *curves, note)
+            figures, note = run.fit.figures()[0], session.problem or explain(run)
+            return Snapshot(run.setup, run.network.copy(), run.epoch, *curves, figures, note)
 
     def draw(self, strokes: list[Array]) -> None:
         self.strokes, self.drawn = strokes, True

@@ -83,7 +83,7 @@ def live(draw: Callable[[Snapshot], None]) -> None:
 def _learning(shot: Snapshot) -> None:
     with st.container(horizontal=True):
         st.metric(t("digits.epoch"), f"{shot.epoch:,}")
-        for name, score in zip(("train", "cv"), shot.curves[-1, 2:], strict=True):
+        for name, score in zip(("train", "cv"), shot.figures[2:], strict=True):
             known = len(shot.setup.splits[name].y)
             st.metric(t(f"digits.{name}_accuracy"), f"{score:.1%}" if known else "–")
     chart(curves_figure(shot, visitor().lang), "digits-curves", t("digits.curves_alt"))
@@ -92,7 +92,7 @@ def _learning(shot: Snapshot) -> None:
 
 
 def reading_view(shot: Snapshot) -> None:
-    pad, curves, matrix = st.columns([1.45, 1, 0.95], gap="small")
+    pad, curves, matrix = st.container(key="digits-row").columns([1.45, 1, 0.95], gap="small")
     with pad.card(t("digits.draw"), help=t("digits.draw_help")):
         sketch_pad(shot)
     with curves.card(t("digits.learning", count=shot.network.parameter_count)):

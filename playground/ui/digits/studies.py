@@ -42,7 +42,7 @@ def _study(
             size="small",
             disabled=plan in own.studies,
         )
-    left, right = st.columns([1, 2], gap="small")
+    left, right = st.container(key="digits-row-study").columns([1, 2], gap="small")
     with left.card(t(f"digits.{view}.about")):
         about()
     with right.card(t(f"digits.{view}.result"), help=t("digits.method", seeds=plan.seeds)):
