@@ -145,15 +145,17 @@ def verdict(result: Result) -> Message:
     limit = np.format_float_positional(result.limit, 4, fractional=False, trim="-")
     values = {"limit": limit, "stretch": f"{result.stretch:.1f}"}
     full = finishes.get("full")
+    # Budgets that rise together stretch the bowl too, and standardising does not cure that.
+    curable = result.stretch > 2 and choices.scaling != "standard"
     if not finishes:
         key = "nobody"
     elif statuses.get("full") == "diverged":
         key = "past_limit" if choices.scaling == "standard" else "unscaled"
     elif full and full.reversals > 0.2 and choices.rate > result.limit / 2:
-        key = "zigzag" if result.stretch > 2 else "overshoot"
+        key = "zigzag" if curable else "overshoot"
     elif "crawling" in statuses.values():
         key = "crawl"
-    elif result.stretch > 2:
+    elif curable:
         key = "stretched"
     elif choices.rate < result.limit and statuses.get("stochastic") == "diverged":
         key = "small_batches"

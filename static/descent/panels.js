@@ -129,6 +129,8 @@ export class Curves {
       const width = racer.name === "stochastic" ? 1.2 : 2;
       chart.line(racer.times.subarray(0, last + 1), racer.losses, racer.color, { width });
     }
+    // Losses off the scale are drawn along the top edge, where they would pass for a plateau.
+    chart.ctx.clearRect(chart.box.left - 2, 0, chart.size.width, chart.box.top - 3);
   }
 
   #adam(chart, x, { adam }, name, time) {

@@ -47,7 +47,8 @@ function drawNetwork() {
   const { network, signs, words } = latest;
   const { columns, phase, active, unit } = network;
   drawnFor = scroller.clientWidth;
-  const gap = Math.max(NARROWEST, (drawnFor - BOX.width - 6) / columns.length);
+  const fitted = (drawnFor - BOX.width - 6) / columns.length;
+  const gap = fitted < NARROWEST ? 1.5 * NARROWEST : fitted; // if it must scroll, it may as well breathe
   const across = (c) => BOX.width / 2 + 3 + c * gap;
   const middle = (TOP + HEIGHT - 16) / 2;
   const place = (c, i) => {

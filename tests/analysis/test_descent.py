@@ -81,6 +81,13 @@ def test_unscaled_budgets_stretch_the_bowl_and_blow_up_or_zigzag():
     assert verdict(race(scaling="raw", rate=0.95 * raw.limit).result).key.endswith("zigzag")
 
 
+def test_standardising_is_not_advised_for_a_table_that_is_already_standardised():
+    usual = simulated()
+    related = Advertising(usual.budgets @ [[1, 0.5], [0, 1]], usual.sales, "own")
+    result = race(related, rate=0.95 * Bowl.of(related, "standard").limit).result
+    assert result.stretch > 2 and verdict(result).key == "descent.verdict.overshoot"
+
+
 def test_rates_run_from_crawling_to_divergence():
     seen = [statuses(rate=rate)["full"] for rate in (0.001, 0.01, 0.1, 1.866, 2)]
     assert seen == ["crawling", "approaching", "arrived", "bouncing", "diverged"]
