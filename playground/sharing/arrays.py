@@ -22,7 +22,9 @@ def to_json(array: Array) -> object:
     if array.dtype == np.float32:  # 0.1, not 0.10000000149011612
         short = array.astype(str).astype(float)
         array = np.where(short.astype(np.float32) == array, short, array)
-    return np.where(np.isnan(array), None, array.astype(object)).tolist()
+    cells = array.astype(object)
+    cells[np.isnan(array)] = None
+    return cells.tolist()
 
 
 def from_json(value: Any, dtype: DTypeLike, shape: tuple[int, ...], most: int = 0) -> Array:

@@ -58,8 +58,8 @@ def checked_run(experiment: Experiment, base: Base | None = None) -> Run:
     edits = experiment.edits
     if len(edits) > limits.EDITS:
         raise Problem("run.too_many_edits", most=limits.EDITS)
-    steps = [0, *(edit.step for edit in edits), LAST_STEP]
-    if steps != sorted(steps):
+    # Steps need not rise: a rewound run that stops early takes on its later edits there and then.
+    if not all(0 <= edit.step <= LAST_STEP for edit in edits):
         raise Problem("run.bad_edit")
     run = Run(experiment, base=base)
     base = run.setup.base

@@ -118,8 +118,7 @@ def _resume(document: s.Json, run: Run) -> None:
     with _section("training"):
         entry = document["training"]
         state = s.read_training(entry, blueprint, params)
-        applied, step = whole(entry["edits_applied"], len(edits)), state.progress.step
-        require(all(edit.step > step for edit in edits[applied:]))
+        applied = whole(entry["edits_applied"], len(edits))
         so_far = replace(run.experiment, edits=edits[:applied])
         settings, sketch = so_far.latest(), so_far.sketch()
         epochs = [whole(mark["epoch"], state.progress.epoch) for mark in entry["marks"]]

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 from playground import limits
 from playground.data.dataset import Dataset
 from playground.data.sources import UPLOAD
-from playground.experiment.edits import Change, Edit, Experiment
+from playground.experiment.edits import Change, Edit, Experiment, Points
 from playground.experiment.settings import CONTROLS, Settings, field_name, public_name
 from playground.experiment.setup import Setup
 from playground.sharing.checks import LAST_STEP, checked_run, damaged
@@ -25,6 +25,7 @@ ROOM = limits.LINK_CHARACTERS - 250  # the rest is for the host, the page and th
 _TRACKING = re.compile(r"utm-.*|fbclid|gclid|from|isappinstalled")  # added by mail and chat apps
 _OF_THE_TABLE = ("dataset", "samples", "features", "degree", "axes", "conv", "log", "epoch", "step")
 _MOST_NOTES = 6
+_HOPELESS = ROOM // 4  # points; each takes over five characters, so it is not worth trying
 
 
 class Opened(NamedTuple):
@@ -88,9 +89,9 @@ def fit_link(experiment: Experiment, others: Mapping[str, str] | None = None) ->
         link.pop("log", None)
         caveat = Message("share.caveat.upload")
     elif "log" in link and len(to_query(link)) > ROOM:
-        restarted = experiment.restarted()
-        if restarted.edits != experiment.edits:
-            link = {"without": "history", **(others or {}), **write_link(restarted)}
+        moves = (edit for edit in experiment.edits if isinstance(edit, Points))
+        if sum(len(edit.add) - len(edit.drop) for edit in moves) < _HOPELESS:
+            link = {"without": "history", **(others or {}), **write_link(experiment.restarted())}
         caveat = Message("share.caveat.history")
         if len(to_query(link)) > ROOM:
             link = {name: word for name, word in whole.items() if name != "log"}

@@ -56,7 +56,7 @@ def pack_log(edits: Sequence[Edit], start: Mapping[str, str]) -> str:
     points = chain.from_iterable(edit.add + edit.drop for edit in moves)
     columns: list[Sequence[int] | Array] = [
         [isinstance(edit, Points) for edit in edits],
-        np.diff([0, *(edit.step for edit in edits)]),
+        np.diff([0, *(edit.step for edit in edits)]).astype(np.uint64),  # a fall wraps round
         [len(edit.add) for edit in moves],
         [len(edit.drop) for edit in moves],
         [len(edit.erase) for edit in moves],
@@ -64,13 +64,20 @@ def pack_log(edits: Sequence[Edit], start: Mapping[str, str]) -> str:
         *np.fromiter(chain.from_iterable(points), np.int64).reshape(-1, 4).T,
         [row for edit in moves for row in edit.erase + edit.restore],
     ]
-    packer = zlib.compressobj()
-    packed = packer.compress(json.dumps(head, separators=(",", ":")).encode() + b"\n")
-    for plane in chain.from_iterable(map(_planes, columns)):
-        packed += packer.compress(plane)
-        if len(plane) > 100:  # a block of its own gets a code of its own
+    parts = [json.dumps(head, separators=(",", ":")).encode() + b"\n"]
+    parts += chain.from_iterable(map(_planes, columns))
+    # Looking for repeats pays for moved points and changes, but costs bits on random labels.
+    packed = min((_deflate(parts, way) for way in (zlib.Z_DEFAULT_STRATEGY, zlib.Z_RLE)), key=len)
+    return base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+
+def _deflate(parts: Sequence[bytes], strategy: int) -> bytes:
+    packer, packed = zlib.compressobj(strategy=strategy), b""
+    for part in parts:
+        packed += packer.compress(part)
+        if len(part) > 100:  # a block of its own gets a code of its own
             packed += packer.flush(zlib.Z_BLOCK)
-    return base64.urlsafe_b64encode(packed + packer.flush()).decode().rstrip("=")
+    return packed + packer.flush()
 
 
 def unpack_log(word: str) -> tuple[tuple[Edit, ...], dict[str, str]]:
@@ -91,7 +98,7 @@ def unpack_log(word: str) -> tuple[tuple[Edit, ...], dict[str, str]]:
     edits: list[Edit] = []
     step = 0
     for move, gap in zip(is_move, gaps, strict=True):
-        step += gap
+        step = (step + gap) % 2**64
         if move:
             add, drop, erase, restore = next(counts)
             placed = tuple(islice(points, add)), tuple(islice(points, drop))

@@ -12,7 +12,7 @@ from playground.training.history import History
 def _named(positions: Array, names: tuple[str, ...]) -> Array:
     """A missing cell stays empty."""
     known = np.where(np.isnan(positions), len(names), positions).astype(int)
-    return np.array([*names, None], object)[known]
+    return np.array([*names, None], object).take(known)
 
 
 def data_table(setup: Setup) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import streamlit as st
 from playground.charts.pictures import plane_picture, report_pictures
 from playground.sharing.code import LIBRARIES, export_code
 from playground.sharing.files import FILE_BYTES, NOTE_CHARACTERS, Saved, read_saved
+from playground.sharing.links import EXTRAS
 from playground.sharing.report import report_html
 from playground.sharing.spreadsheet import to_csv
 from playground.sharing.tables import data_table, history_table
@@ -24,7 +25,7 @@ _MOST_LINES = 200  # of a script, on the page
 
 def files_panel() -> None:
     guest = visitor()
-    left, right = st.columns([5, 6])
+    left, right = st.container(key="files").columns([5, 6])
     with left:
         with st.container(border=True):
             _experiment_file(guest)
@@ -63,7 +64,8 @@ def _adopt(guest: Visitor, saved: Saved) -> Saved:
     """Make it the visitor's work, and return the work that it replaces."""
     before = Saved(guest.session.run, guest.extras, guest.notes)
     guest.session.open(saved.run)
-    guest.extras, guest.notes = saved.extras, saved.notes
+    guest.extras = {name: word for name, word in saved.extras.items() if name in EXTRAS}
+    guest.notes = saved.notes
     return before
 
 
@@ -184,4 +186,4 @@ def _code(guest: Visitor) -> None:
         lines = export_code(guest.session.run, library, weights, brief=True).split("\n")
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES // 4 : -3 * _MOST_LINES // 4] = ["# …"]
-    st.code("\n".join(lines), height=292)
+    st.code("\n".join(lines), height=248)

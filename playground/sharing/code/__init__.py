@@ -7,7 +7,7 @@ weights it is ready to predict; without them it holds the rows, and trains when 
 from collections.abc import Callable
 
 from playground.sharing.code import keras_script, numpy_script, torch_script
-from playground.sharing.code.common import Plan, ending, preprocessing
+from playground.sharing.code.common import Plan, ending
 from playground.training.run import Run
 
 LIBRARIES = {"keras": "Keras", "torch": "PyTorch", "numpy": "NumPy"}
@@ -23,5 +23,5 @@ def export_code(run: Run, library: str, weights: bool = False, brief: bool = Fal
     plan = Plan(run, weights, brief)
     imports, body = _WRITERS[library](plan)
     about = f'"""A network from nn-playground, in {LIBRARIES[library]}."""'
-    parts = [f"{about}\n\n{imports.strip()}\n\n{preprocessing(plan)}", body, ending(plan)]
+    parts = [f"{about}\n\n{imports}\n\n{body.lstrip()}", ending(plan)]
     return "\n\n\n".join(part.strip() for part in parts) + "\n"

@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from playground.data.features import Term
 from playground.experiment.settings import DEFAULT_EPOCHS, Settings
 from playground.experiment.setup import Rows

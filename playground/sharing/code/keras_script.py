@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from playground.nn import Array, Conv, Pool
 from playground.nn.activations import LEAK
 from playground.nn.optimizers import MOMENTUM
-from playground.sharing.code.common import Plan, block, prediction, training_start
+from playground.sharing.code.common import Plan, block, prediction, preprocessing, training_start
 
 # Any other activation has the same name in Keras. Its "leaky_relu" has a slope of 0.2.
 _ACTIVATIONS = {"leaky-relu": f"keras.layers.LeakyReLU(negative_slope={LEAK})"}
@@ -94,6 +94,8 @@ def write(plan: Plan) -> tuple[str, str]:
             settings.learning_rate
         ),
         ")",
+        "",
+        preprocessing(plan),
         "\n",
         start,
         f"    {fit}{', sample_weight=row_weights' * weighted})",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from playground.nn import OPTIMIZERS, Conv, Pool
 from playground.nn.activations import LEAK
 from playground.nn.optimizers import BETA1, BETA2, EPSILON, MOMENTUM, RHO
-from playground.sharing.code.common import Plan, block, prediction, training_start
+from playground.sharing.code.common import Plan, block, prediction, preprocessing, training_start
 
 # g(z), and g'(z)
 _ACTIVATIONS = {
@@ -205,6 +205,8 @@ def write(plan: Plan) -> tuple[str, str]:
         forward,
         "\n",
         _update(plan),
+        "\n",
+        preprocessing(plan),
         "\n",
         start,
         loop,

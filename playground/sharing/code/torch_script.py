@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from playground.nn import Array, Conv, Pool
 from playground.nn.activations import LEAK
 from playground.nn.optimizers import EPSILON, MOMENTUM, RHO
-from playground.sharing.code.common import Plan, block, prediction, training_start
+from playground.sharing.code.common import Plan, block, prediction, preprocessing, training_start
 
 _ACTIVATIONS = {
     "tanh": "Tanh()",
@@ -108,6 +108,8 @@ def write(plan: Plan) -> tuple[str, str]:
         *(f"    {layer}," for layer in _layers(plan)),
         ")",
         f"optimizer = torch.optim.{optimizer}",
+        "",
+        preprocessing(plan),
         "\n",
         start,
         loop,

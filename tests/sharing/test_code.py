@@ -1,0 +1,185 @@
+"""The scripts are run as they are written. One interpreter for each library runs them all."""
+
+import json
+import os
+import subprocess
+import sys
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+from playground.experiment.settings import Settings
+from playground.nn import ACTIVATIONS, OPTIMIZERS
+from playground.sharing.code import LIBRARIES, common, export_code
+from playground.sharing.files import save_run
+from playground.training.run import Run
+from tests.sharing.examples import CLASSES, NAMES, VALUES, uploaded
+
+CASES = {
+    **{name: {"activation": name, "optimizer": "sgd"} for name in ACTIVATIONS},
+    **{name: {"optimizer": name, "l2": 0.05, "learning_rate": 0.02} for name in OPTIMIZERS},
+    "l1": {"optimizer": "sgd", "l1": 0.002},
+    "elastic": {"optimizer": "momentum", "l1": 0.01, "l2": 0.01},
+    "l1-adam": {"l1": 0.05},
+    "dropout": {"dropout": 0.3},
+    "logistic": {"dataset": "credit-sample", "hidden": "none", "class_weight": 5},
+    "balanced": {"dataset": "penguins", "class_weight": "balanced", "frozen": 1},
+    "labels": {"dataset": "two-labels", "activation": "relu,swish"},
+    "terms": {"dataset": "coffee", "features": "x1,x2^2,x1*x2,sin(x2)"},
+    "polynomial": {"dataset": "curve", "degree": 5, "hidden": "none"},
+    "never-negative": {"dataset": "hills", "output": "relu"},
+    "conv": {"dataset": "digits", "conv": "3", "hidden": "none"},
+    "two-convs": {"dataset": "digits", "conv": "2,3", "hidden": "5", "activation": "tanh"},
+    "text": {"task": "binary"},
+    "price": {"task": "regression", "degree": 2},
+}
+# Dropout draws differ. Keras and PyTorch follow L1's gradient, where we stop at zero, and
+# PyTorch's adaptive optimisers put ε elsewhere.
+UNLIKE = {
+    "numpy": {"dropout"},
+    "keras": {"dropout", "elastic", "l1-adam"},
+    "torch": {"dropout", "elastic", "l1-adam", "rmsprop"},
+}
+AFRESH = ["tanh", "dropout", "balanced", "labels", "never-negative", "conv", "text"]
+DRIVER = """
+import contextlib, io, json, runpy, sys
+results = {}
+for name, job in json.load(sys.stdin).items():
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        script = runpy.run_path(job["path"], run_name="__main__")
+        lines = printed.getvalue().splitlines()[-3:]
+        before = script["predict"](job["probe"]).tolist()
+        script["train"](job["rows"], job["answers"], 3)
+    after = script["predict"](job["probe"]).tolist()
+    names = [script.get(key) for key in ("COLUMNS", "VALUES", "CLASSES")]
+    results[name] = dict(before=before, after=after, printed=lines, names=names)
+print(json.dumps(results))
+"""
+
+
+def start(name):
+    values = {"samples": 60, "batch_size": "full", "optimizer": "sgd", "learning_rate": 0.1}
+    values |= {"optimizer": "adam", "learning_rate": 0.01} if name == "l1-adam" else {}
+    values |= CASES[name]
+    return uploaded(**values) if "task" in values else Run(Settings(**values))
+
+
+def with_biases(name):
+    """Weights away from their start, before an optimiser has any memory."""
+    run = start(name)
+    run.network.params[...] = start(name).advance(epoch=10).network.params
+    return run
+
+
+def probe(run):
+    x = run.setup.data.x[:20].copy()
+    x[0] = np.nan
+    if run.setup.data.name:
+        x[1, 2] = -1  # a value that training never saw
+    return x
+
+
+def spelled(run, x):
+    used = sorted({c for term in run.setup.encoder.terms for c in term.columns})
+
+    def cell(c, value):
+        values = run.setup.data.columns[c].categories
+        return None if np.isnan(value) else (*values, "new")[int(value)] if values else value
+
+    return [[cell(c, row[c]) for c in used] for row in x.tolist()]
+
+
+def job(run, code, path):
+    path.write_text(code, "utf-8")
+    rows, task = run.setup.splits["train"], run.setup.data.task
+    answers = {"multilabel": rows.targets, "regression": rows.y}.get(task, rows.y.astype(int))
+    inputs = {"probe": spelled(run, probe(run)), "rows": spelled(run, rows.x)}
+    return {"path": str(path), "answers": answers.tolist(), **inputs}
+
+
+@pytest.fixture(scope="module", params=LIBRARIES)
+def ran(request, tmp_path_factory):
+    library, folder = request.param, tmp_path_factory.mktemp("scripts")
+    if library != "numpy" and not (find_spec(library) and find_spec("torch")):
+        pytest.skip(f"{library} is not installed; pip install -e '.[peers]'")
+    jobs = {}
+    for name in CASES:
+        run = with_biases(name)
+        jobs[name] = job(run, export_code(run, library, weights=True), folder / f"{name}.txt")
+    for name in AFRESH:
+        run = start(name).advance(epoch=150 if name == "tanh" else 2)
+        jobs[f"afresh {name}"] = job(run, export_code(run, library), folder / f"new-{name}.txt")
+    env = {"KERAS_BACKEND": "torch", "KERAS_HOME": str(folder), "OMP_NUM_THREADS": "1"}
+    done = subprocess.run(
+        [sys.executable, "-c", DRIVER],
+        input=json.dumps(jobs),
+        env=os.environ | env,
+        cwd=folder,
+        capture_output=True,
+        text=True,
+    )
+    assert not done.returncode, done.stderr
+    return library, json.loads(done.stdout)
+
+
+def test_scripts_predict_as_we_do(ran):
+    for name in CASES:
+        run = with_biases(name)
+        ours = run.predict(probe(run))
+        np.testing.assert_allclose(ran[1][name]["before"], ours, 0, 1e-5, err_msg=name, strict=True)
+
+
+def test_scripts_train_as_we_do(ran):
+    library, results = ran
+    for name in CASES.keys() - UNLIKE[library]:
+        run = with_biases(name)
+        before, ours = run.predict(probe(run)), run.advance(epoch=3).predict(probe(run))
+        moved = np.abs(ours - before).max()
+        assert moved > 1e-4
+        np.testing.assert_allclose(results[name]["after"], ours, 0, moved / 100, err_msg=name)
+
+
+def test_dropout_changes_training_only(ran):
+    run = with_biases("dropout")
+    undropped = Run(run.settings.changed(dropout=0))
+    undropped.network.params[...] = run.network.params
+    ours = undropped.advance(epoch=3).predict(probe(run))
+    assert np.abs(ran[1]["dropout"]["after"] - ours).max() > 1e-3
+
+
+def test_without_weights_a_script_trains_on_its_own_rows(ran):
+    figures = {name: ran[1][f"afresh {name}"]["printed"] for name in AFRESH}
+    for lines in figures.values():
+        assert [line.split()[0] for line in lines] == ["train", "cv", "test"]
+        assert np.isfinite([float(line.split()[-1]) for line in lines]).all()
+    assert float(figures["tanh"][0].split()[-1]) > 0.85
+
+
+def test_names_stay_text(ran):
+    expected = [list(NAMES[:3]), [None, None, list(VALUES)], list(CLASSES)]
+    assert ran[1]["text"]["names"] == ran[1]["afresh text"]["names"] == expected
+
+
+def test_keras_is_written_as_the_course_writes_it():
+    code = export_code(Run(Settings(hidden="25", activation="relu", l2=0.01)), "keras")
+    assert 'Dense(units=25, activation="relu"' in code
+    assert "kernel_regularizer=keras.regularizers.L2(0.01)" in code
+    assert "BinaryCrossentropy(from_logits=True)" in code
+
+
+def test_a_large_table_is_sampled_and_the_script_says_so(monkeypatch):
+    monkeypatch.setattr(common, "MOST_CELLS", 600)
+    assert "# A sample of 120 of the 240 rows." in export_code(Run(Settings()), "numpy")
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-weights"]])
+@pytest.mark.parametrize("dataset", ["xor-corners", "blank"])
+def test_export_prints_a_script_that_runs(cli, tmp_path, capsys, dataset, flags):
+    save_run(Run(Settings(dataset=dataset)), tmp_path / "run.json")
+    code, script, _ = cli("export", tmp_path / "run.json", "--to", "numpy", *flags)
+    assert (code, "WEIGHTS" in script) == (0, not flags)
+    (tmp_path / "script.py").write_text(script, "utf-8")
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith(("[[0.", "train accuracy"))

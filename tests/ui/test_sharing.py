@@ -1,0 +1,78 @@
+import json
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from playground.experiment.edits import Points
+from playground.experiment.settings import Settings
+from playground.sharing.files import run_to_bytes
+from playground.training.run import Run
+from tests.sharing.examples import scattered
+
+
+def said(elements):
+    return " ".join(e.value for e in elements).replace("\\", "").replace("\u2060", "")
+
+
+def test_a_link_opens_at_its_epoch_on_any_page_and_says_what_it_left_out(app):
+    page = app("data", dataset="spiral", epoch="40", noise="2000", lang="zh-CN", speed="warp")
+    guest = page.session_state["visitor"]
+    assert (guest.session.run.epoch, guest.lang) == (40, "zh")
+    assert guest.session.settings == Settings(dataset="spiral")
+    assert "2000" in said(page.warning) and "warp" in said(page.warning)
+
+
+@pytest.fixture
+def panel(app):
+    page = app("data", dataset="circle", epoch="3", assignment="abc")
+    page.session_state["data-tab"] = 1
+    return page.run()
+
+
+def test_a_bad_file_leaves_the_work_alone(panel):
+    run = panel.session_state["visitor"].session.run
+    panel.file_uploader[0].upload("a.json", run_to_bytes(Run(Settings()))[:900]).run()
+    assert "cut short" in said(panel.error)
+    assert panel.session_state["visitor"].session.run is run
+
+
+def test_opening_a_file_can_be_taken_back(panel):
+    guest = panel.session_state["visitor"]
+    run, file = guest.session.run, run_to_bytes(Run(Settings()), {"lesson": "a", "l2": "9"}, "hi")
+    panel.file_uploader[0].upload("a.json", file).run()
+    assert (guest.session.settings, guest.extras, guest.notes) == (
+        Settings(),
+        {"lesson": "a"},
+        "hi",
+    )
+    panel.button("files-back").click().run()
+    assert (guest.session.run, guest.extras, guest.notes) == (run, {"assignment": "abc"}, "")
+
+
+def test_the_code_follows_the_chosen_library(panel):
+    panel.segmented_control("files-library").set_value("torch").run()
+    assert "nn.Linear(2, 6)" in panel.code[0].value
+
+
+def answers():
+    import streamlit as st
+
+    from playground.ui.address import address_state, open_address
+    from playground.ui.visitor import Visitor
+
+    guest = st.session_state["visitor"] = Visitor()
+    open_address(guest)
+    guest.session.edit_points(st.session_state["points"])
+    states = st.session_state["states"] = []
+    for epoch in range(1, 5):
+        guest.session.run.advance(epoch=epoch)
+        states.append(address_state())
+
+
+def test_only_the_epoch_is_sent_while_nothing_else_changes():
+    test = AppTest.from_function(answers, default_timeout=60)
+    test.session_state["points"] = Points(scattered(5000))
+    first, *_, last = test.run().session_state["states"]
+    assert len(first["link"]["overflow"]) > 20_000
+    assert (last["position"], last["version"]) == ("epoch=4", first["version"])
+    assert len(json.dumps(last)) < 200
