@@ -1,0 +1,111 @@
+"""The threshold page: a drag's frame rate, a cold start, and curves for very many scores."""
+
+import time
+
+import numpy as np
+from playwright.sync_api import Page
+from sklearn import metrics
+
+from benchmarks.harness import best_seconds, chromium, server
+from playground.analysis.kept import Shelf
+from playground.analysis.threshold.explorer import Explorer
+from playground.charts.wire import pack
+from playground.data.dataset import Dataset, column_for
+from playground.metrics.counts import ThresholdTable
+from playground.training.session import Session
+from playground.ui.threshold import parts
+
+ROWS = 500_000
+DRAG_SECONDS = 4
+ALL_ROWS = "/threshold?dataset=credit&hidden=none&split=100/0/0&epochs=40"
+
+# One move of the slider for each frame that the browser offers. A driver's own mouse is slower.
+DRAG = """async (slider, seconds) => {
+  const root = slider.closest("[data-frames]");
+  const [first, start] = [+root.dataset.frames, performance.now()];
+  const frame = () => new Promise(requestAnimationFrame);
+  for (let now = start; now - start < 1000 * seconds; now = await frame()) {
+    slider.value = 0.45 + 0.44 * Math.sin((now - start) / 300);
+    slider.dispatchEvent(new Event("input"));
+  }
+  return (1000 * (root.dataset.frames - first)) / (performance.now() - start);
+}"""
+
+
+def curves_ratio(decimals: int | None) -> float:
+    """scikit-learn's time over ours, for both curves and their areas."""
+    rng = np.random.default_rng(0)
+    labels = rng.random(ROWS) < 0.033
+    scores = 1 / (1 + np.exp(-rng.normal(3.0 * labels - 4)))
+    scores = scores if decimals is None else scores.round(decimals)
+
+    def ours() -> object:
+        table = ThresholdTable.of(labels, scores)
+        counts = table.counts
+        curves = counts.precision, counts.recall, counts.false_alarm_rate
+        return curves, table.auc, table.average_precision
+
+    def theirs() -> object:
+        # The areas come from the curves, which spares it two more sorts.
+        precision, recall, _ = metrics.precision_recall_curve(labels, scores)
+        false_alarms, hits, _ = metrics.roc_curve(labels, scores, drop_intermediate=False)
+        return np.trapezoid(hits, false_alarms), -np.diff(recall) @ precision[:-1]
+
+    own, peer = best_seconds(ours, theirs)
+    return peer / own
+
+
+def large_upload() -> tuple[float, float, int]:
+    """The server's seconds to open the page and to take a release, and the bytes that it sends."""
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(ROWS, 8))
+    y = 1.0 * (x[:, 0] + x[:, 1] + rng.normal(size=ROWS) > 3)
+    columns = tuple(column_for(f"c{i}", values) for i, values in enumerate(x.T))
+    session = Session()
+    session.use_table(Dataset(x, y, columns, column_for("y", y), "binary", ("0", "1"), name="big"))
+    session.run.advance(epoch=1)
+    explorer, stops, start = Explorer(session, Shelf()), parts.Stops(), time.process_time()
+    explorer.refresh()
+    sent = pack([parts.describe(explorer, "en"), parts.table(explorer, stops.of(explorer))])
+    opened = time.process_time()
+    explorer.set_threshold(0.2)
+    explorer.refresh()
+    parts.state(explorer, "en")
+    return opened - start, time.process_time() - opened, len(sent)
+
+
+def seconds_to_open(page: Page, url: str) -> float:
+    start = time.perf_counter()
+    page.goto(url, wait_until="commit")
+    page.get_by_test_id("precision").wait_for(timeout=60_000)
+    return time.perf_counter() - start
+
+
+def main() -> None:
+    rows = []
+    with server() as running, chromium() as browser:
+        for name in ("the server's first visitor", "a later visitor"):
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            seconds = seconds_to_open(page, f"{running.url}/threshold")
+            rows.append((f"Opened cold, {name}", f"{seconds:.2f} s", "≤ 2"))
+            page.close()
+        for density in (1, 2):
+            size = {"width": 1366, "height": 768}
+            page = browser.new_page(viewport=size, device_scale_factor=density)
+            seconds_to_open(page, running.url + ALL_ROWS)
+            rate = page.get_by_role("slider", name="Threshold").evaluate(DRAG, DRAG_SECONDS)
+            rows.append((f"Drag on 10,000 rows, pixel density {density}", f"{rate:.0f} /s", "≥ 50"))
+            page.close()
+    for name, decimals in (("distinct", None), ("tied", 2)):
+        ratio = f"{curves_ratio(decimals):.1f} ×"
+        rows.append((f"Curves for {ROWS:,} {name} scores, against scikit-learn", ratio, "≥ 1"))
+    opening, release, size = large_upload()
+    rows.append((f"{ROWS:,} rows: the server's work to open", f"{opening:.3f} s", ""))
+    rows.append((f"{ROWS:,} rows: its work on a release", f"{release:.3f} s", ""))
+    rows.append((f"{ROWS:,} rows: sent to the browser", f"{size / 1000:.0f} kB", ""))
+    for name, figure, target in rows:
+        print(f"{name:<58}{figure:>10}  {target}")
+
+
+if __name__ == "__main__":
+    main()

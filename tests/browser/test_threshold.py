@@ -1,0 +1,200 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from sklearn import metrics
+
+from playground.experiment.settings import Settings
+from playground.experiment.setup import Setup
+from playground.training.run import Run
+from playground.training.scores import score_splits
+
+CELLS = ("tp", "fp", "fn", "tn")
+THUMB = 26  # pixels
+
+
+@pytest.fixture(scope="module")
+def credit():
+    return Run(Settings(dataset="credit", hidden="none")).advance(epoch=100)
+
+
+def opened(visit, path="/threshold", **options):
+    page = visit(path, **options)
+    expect(page.get_by_test_id("precision")).to_be_visible()
+    return page
+
+
+def slider(page):
+    return page.get_by_role("slider", name="Threshold")
+
+
+def along(page, share):
+    box = slider(page).bounding_box()
+    return box["x"] + THUMB / 2 + share * (box["width"] - THUMB), box["y"] + box["height"] / 2
+
+
+def expect_saved(page, threshold):
+    expect(page.get_by_test_id("explorer")).to_have_attribute("data-saved", threshold)
+
+
+def expect_figures(page, run, threshold, split="cv", prefix=""):
+    setup = Setup(run.settings.changed(threshold=threshold), run.setup.base)
+    scores = score_splits(setup, run.network)[split]
+    for name in () if prefix else CELLS:
+        expect(page.get_by_test_id(name)).to_have_text(f"{scores[name]:,}")
+    expect(page.get_by_test_id(f"{prefix}recall")).to_have_text(f"{scores['recall']:.3f}")
+    for name in ("precision", "f1", "accuracy", "auc", "average_precision"):
+        shown = float(page.get_by_test_id(prefix + name).inner_text())
+        assert shown == pytest.approx(scores[name], abs=0.000501)
+    return scores
+
+
+def pictures(page):
+    """The surface, the boundary and the points, and where each chart's marker is."""
+    layers = page.get_by_test_id("plane").locator("canvas")
+    markers = page.locator(".rule, .dot")
+    return [
+        *layers.evaluate_all("all => all.map((canvas) => canvas.toDataURL())"),
+        *markers.evaluate_all("all => all.map((marker) => marker.style.translate)"),
+    ]
+
+
+def test_everything_follows_a_drag_that_is_still_held_and_the_server_hears_only_its_end(
+    visit, credit
+):
+    page = opened(visit)
+    expect(page.get_by_test_id("positive")).to_contain_text("Positive: default = Yes")
+    expect(page.get_by_test_id("baseline-accuracy")).to_have_text("0.967")
+    expect_figures(page, credit, 0.5)
+    before = pictures(page)
+
+    page.mouse.move(*along(page, 0.5))
+    page.mouse.down()
+    page.mouse.move(*along(page, 0.2), steps=6)
+    held = slider(page).input_value()
+    assert float(held) == pytest.approx(0.2, abs=0.005)
+    scores = expect_figures(page, credit, held)
+    working = "{tp} / ({tp} + {fp})".format(**scores)
+    expect(page.get_by_test_id("precision-working")).to_have_text(working)
+    expect(page.get_by_test_id("cost")).to_have_text(str(5 * scores["fn"] + scores["fp"]))
+    assert all(now != then for now, then in zip(pictures(page), before, strict=True))
+    expect_saved(page, "0.5")
+
+    page.mouse.up()
+    expect_saved(page, held)
+    expect(page).to_have_url(re.compile(f"threshold={held}&"))
+    page.reload()
+    expect_figures(page, credit, held)
+
+
+def test_the_threshold_and_the_choices_survive_a_change_of_page_and_of_language(visit, credit):
+    page = opened(visit)
+    page.get_by_label("A miss costs").fill("20")
+    slider(page).press("ArrowLeft")
+    slider(page).press("Shift+ArrowLeft")
+    expect_saved(page, "0.489")
+    page.get_by_role("link", name="Playground").click()
+    expect(page.get_by_test_id("stage")).to_contain_text("p ≥ 0.489")
+    expect(page.get_by_test_id("stage")).to_have_attribute("data-epoch", "100")
+    page.get_by_role("button", name="Evaluate").click()
+    page.get_by_role("link", name="Threshold").click()
+    expect(slider(page)).to_have_value("0.489")
+    page.get_by_text("中文").click()
+    expect(page.get_by_label("漏报代价")).to_have_value("20")
+    expect_figures(page, credit, 0.489)
+
+
+def test_a_release_that_gets_lost_is_sent_again(visit, server):
+    page, dropping = visit("/_stcore/health"), []
+
+    def relay(socket):
+        upstream = socket.connect_to_server()
+        socket.on_message(lambda message: dropping.pop() if dropping else upstream.send(message))
+
+    page.route_web_socket(re.compile("_stcore/stream"), relay)
+    page.goto(f"{server.url}/threshold")
+    slider(page).fill("0.4")
+    expect_saved(page, "0.4")
+    dropping += [True, True]
+    slider(page).fill("0.25")
+    expect_saved(page, "0.25")
+    assert not dropping
+
+
+def test_markers_drag_cells_light_their_points_and_undefined_is_not_zero(visit, credit):
+    page = opened(visit)
+    marker = page.get_by_test_id("chart-pr").locator(".dot")
+    marker.hover()
+    box = page.get_by_test_id("chart-pr").bounding_box()
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.8 * box["width"], box["y"] + 0.5 * box["height"], steps=3)
+    page.mouse.up()
+    expect(page.get_by_test_id("explorer")).not_to_have_attribute("data-saved", "0.5")
+    threshold = page.get_by_label("Exact value").input_value()
+    assert expect_figures(page, credit, threshold)["recall"] > 0.6
+
+    points = pictures(page)[2]
+    page.get_by_test_id("fn").hover()
+    expect(page.get_by_test_id("plane")).to_have_attribute("data-lit", "fn")
+    assert pictures(page)[2] != points
+
+    slider(page).press("End")
+    expect(page.get_by_test_id("precision")).to_have_text("undefined: nothing predicted positive")
+    expect(page.get_by_test_id("recall")).to_have_text("0.000")
+
+
+def test_a_lender_chooses_on_cv_reveals_test_reweights_and_tries_a_customer(visit, credit):
+    page = opened(visit)
+    page.get_by_label("A miss costs").fill("-3")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("note")).to_contain_text("A cost must be a number from 0")
+    page.get_by_label("A miss costs").fill("10")
+    page.get_by_role("button", name="Least cost").click()
+    rows = credit.setup.splits["cv"]
+    _, fp, fn, *_ = metrics.confusion_matrix_at_thresholds(rows.y, credit.predict(rows.x)[:, 0])
+    expect(page.get_by_test_id("cost")).to_have_text(f"{(10 * fn + fp).min():.0f}")
+    threshold = page.get_by_label("Exact value").input_value()
+
+    expect(page.get_by_test_id("test-recall")).to_be_hidden()
+    page.get_by_role("button", name="Reveal the test result").click()
+    expect_figures(page, credit, threshold, "test", "test-")
+
+    page.get_by_label("balance ($)").fill("1700")
+    page.get_by_label("income ($)").fill("40000")
+    p = credit.predict(np.array([[1700.0, 40000, 0]])).item()
+    expect(page.get_by_test_id("verdict")).to_have_text(
+        f"p = {p:.3g} ≥ {threshold} → predicted Yes"
+    )
+    slider(page).fill("0.5")
+    expect(page.get_by_test_id("verdict")).to_contain_text("predicted No")
+    expect(page.get_by_test_id("test-recall")).to_be_hidden()
+
+    page.get_by_label("Class weight").select_option("10")
+    weighted = Run(credit.settings.changed(class_weight=10)).advance(epoch=100)
+    expect_figures(page, weighted, 0.5)
+    expect_figures(page, credit, 0.5, prefix="pinned-")
+
+
+def test_a_finger_moves_the_slider_on_a_phone(visit):
+    page = opened(visit, viewport={"width": 390, "height": 800}, has_touch=True)
+    page.touchscreen.tap(*along(page, 0.25))
+    expect(page.get_by_test_id("explorer")).to_have_attribute("data-saved", re.compile(r"0\.2[45]"))
+    assert page.get_by_test_id("explorer").evaluate("root => root.scrollWidth <= root.clientWidth")
+
+
+def test_several_classes_get_the_full_matrix_and_any_one_goes_on_the_slider(visit):
+    page = opened(visit, "/threshold?dataset=penguins&epochs=10")
+    run = Run(Settings(dataset="penguins")).advance(epoch=10)
+    rows = run.setup.splits["cv"]
+    p = run.predict(rows.x)
+    report = page.get_by_test_id("report")
+    shown = [row.locator("td").all_inner_texts() for row in report.locator("tr").all()[1:]]
+    matrix = metrics.confusion_matrix(rows.y, p.argmax(1))
+    assert [list(map(int, row[:3])) for row in shown] == matrix.tolist()
+    f1 = metrics.f1_score(rows.y, p.argmax(1), average=None)
+    assert [float(row[-1]) for row in shown] == pytest.approx(f1, abs=6e-4)
+
+    report.get_by_role("button", name="Gentoo").click()
+    expect(page.get_by_test_id("positive")).to_contain_text("species = Gentoo")
+    expect(page.get_by_test_id("tp")).to_have_text(str(((rows.y == 2) & (p[:, 2] >= 0.5)).sum()))
