@@ -100,6 +100,15 @@ export class BowlView {
     ctx.restore();
   }
 
+  /** The length of a path's first updates, in pixels. A long one would scribble over the rest. */
+  #travel({ weights }) {
+    let length = 0;
+    for (let i = 2; i < Math.min(weights.length, 200); i += 2) {
+      length += Math.hypot(weights[i] - weights[i - 2], weights[i + 1] - weights[i - 1]);
+    }
+    return length * this.scale;
+  }
+
   /** @param {number[]} start */
   draw(racers, start, time) {
     this.start = start;
@@ -114,9 +123,10 @@ export class BowlView {
       const at = (i) => [to.x(racer.weights[2 * i]), to.y(racer.weights[2 * i + 1])];
       const next = at(Math.min(last + 1, racer.times.length - 1));
       const head = at(last).map((pixel, axis) => pixel + share * (next[axis] - pixel));
-      const noisy = racer.name === "stochastic" || racer.status === "diverged";
+      const wild = racer.name !== "full" && this.#travel(racer) > 8 * box.height;
+      const noisy = racer.name === "stochastic" || wild;
       Object.assign(ctx, { strokeStyle: racer.color, fillStyle: racer.color });
-      Object.assign(ctx, { lineWidth: noisy ? 1.3 : 1.8, globalAlpha: noisy ? 0.7 : 0.9 });
+      Object.assign(ctx, { lineWidth: noisy ? 1.3 : 1.8, globalAlpha: wild ? 0.3 : noisy ? 0.7 : 0.9 });
       if (singling) ctx.globalAlpha = racer.name === this.singledOut ? 1 : 0.1;
       ctx.beginPath();
       for (let i = 0; i <= last; i++) ctx.lineTo(...at(i));
