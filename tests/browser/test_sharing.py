@@ -84,6 +84,16 @@ def test_share_copies_without_the_clipboard_interface(visit):
     assert page.locator(".st-key-top-bar").bounding_box()["height"] <= 40
 
 
+def test_a_chosen_language_outlasts_a_reload_in_a_browser_that_prefers_another(visit):
+    page = visit("/data", locale="zh-CN")
+    page.get_by_role("radio", name="English").click()
+    expect(page).to_have_url(re.compile("lang=en"))
+    page.reload()
+    expect(button(page, "Share")).to_be_visible()
+    page.get_by_test_id("stMainMenuButton").click()
+    expect(page.get_by_text("Dark")).to_be_visible()
+
+
 def test_each_change_holds_first_time_and_adds_nothing_to_the_history(visit):
     page = visit("/?activation=relu&speed=fast")
     control = page.get_by_label("Activation", exact=True)
