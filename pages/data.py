@@ -8,8 +8,9 @@ from playground.ui.tables import table_panel
 from playground.ui.visitor import t
 
 with page("data"):
-    st.title(t("tables.page.title"))
-    st.caption(t("tables.page.lead"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(t("shell.page.data"), width="content")
+        st.caption(t("tables.page.lead"), width="content")
     # Tabs are known by their labels, which change with the language.
     labels = [t("tables.page.tab_in"), t("tables.page.tab_out")]
 

@@ -60,7 +60,8 @@ def _sources(draft: Draft | None) -> None:
     def example() -> None:
         _open((files("playground.data") / "bundled/penguins.csv").read_bytes(), "penguins.csv")
 
-    st.file_uploader(t("tables.page.upload"), key=key, on_change=uploaded)
+    most = limits.TABLE_BYTES >> 20
+    st.file_uploader(t("tables.page.upload"), key=key, on_change=uploaded, max_upload_size=most)
     with st.container(horizontal=True, gap="xsmall"):
         icon = ":material/content_paste:"
         with (
