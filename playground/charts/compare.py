@@ -48,7 +48,7 @@ def curves_figure(
             )
         )
         named.add(line.name)
-    fig.add_traces(traces)
+    fig.add_traces(traces).update_xaxes(rangemode="nonnegative")
     if log:
         return fig.update_yaxes(type="log", tickformat=".3~g", dtick=_log_ticks(lines))
     starts = [float(line.values[0]) for line in lines if np.isfinite(line.values[0])]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
@@ -23,12 +24,27 @@ def choices() -> dict[str, Any]:
 
 
 def held(widget: Callable[..., Any], name: str, default: Any, /, *args: Any, **options: Any) -> Any:
-    """Show a widget for one of `choices()`, and return its value."""
-    key, own = f"compare-{name}-{visitor().lang}", choices()
-    value = own.setdefault(name, default)
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    widget(*args, key=key, on_change=lambda: own.update({name: st.session_state[key]}), **options)
+    """Show a widget for one of `choices()`, and return its value.
+
+    The value goes in as the widget's default. One put in the session state is sent only once, and
+    a browser that misses it shows something other than what the server uses.
+    """
+    own = choices()
+    value, lang = own.setdefault(name, default), visitor().lang
+    shown, edition = own.get(f"shown-{name}", (value, ""))
+    if shown != value:  # the page changed it, and only a new widget takes up a new default
+        edition = f"-{uuid4().hex[:8]}"
+    own[f"shown-{name}"], key = (value, edition), f"compare-{name}-{lang}{edition}"
+
+    def remember() -> None:
+        own[name] = st.session_state[key]
+        own[f"shown-{name}"] = own[name], edition
+
+    if widget == st.selectbox:
+        options["index"] = args[1].index(value)
+    else:
+        options["default" if widget in (st.multiselect, st.segmented_control) else "value"] = value
+    widget(*args, key=key, on_change=remember, **options)
     return value
 
 

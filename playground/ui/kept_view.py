@@ -67,7 +67,7 @@ def show_kept() -> None:
     for place, kept in enumerate(runs):
         values = {name: words[place] for name, words in differing.items()}
         with grid:
-            _card(kept, values, histograms[place], 960 // columns - 10)
+            _card(kept, values, histograms[place], 210 if columns == 4 else 180)
     if any(unseen_columns(kept.setup) for kept in runs):
         st.caption(t("compare.slice"))
     if len(runs) <= 2:  # the curves fit beside the cards
@@ -113,6 +113,8 @@ def _card(kept: Kept, values: dict[str, str], histogram: Histogram, height: int)
             kept.setup, kept.network, lang, height=height, bare=True, most_points=600
         )
         picture.update_layout(margin={"l": 0, "r": 0, "t": 0, "b": 0})
+        if len(kept.setup.splits["train"].y) < 30:
+            picture.update_traces(marker_size=9, selector={"mode": "markers"})
         still = {"staticPlot": True}  # so that a finger on it scrolls the page
         chart(picture, f"{key}-plane", t("compare.boundary_alt", name=name), config=still)
         if phrases := settings_words(values):

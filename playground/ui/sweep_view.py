@@ -85,12 +85,14 @@ def _results(state: SweepState) -> None:
         finding = t("compare.sweep.best", name=combination_name(sweep, best), value=value)
 
     names = {view: t(f"compare.sweep.{view}") for view in ("first_seed", "every_seed")}
+    if sweep.seeds == 1:
+        names = {"first_seed": t("compare.sweep.pictures")}
     names["curves"] = t("compare.curves")
     with (bar := st.container(horizontal=True, vertical_alignment="center")):
         view = held(
             st.segmented_control,
             f"gallery-{choices()['sweeps']}",
-            "every_seed" if len(sweep.trials) <= TILES else "first_seed",
+            "every_seed" if sweep.seeds > 1 and len(sweep.trials) <= TILES else "first_seed",
             t("compare.sweep.show"),
             list(names),
             format_func=names.__getitem__,

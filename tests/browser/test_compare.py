@@ -62,6 +62,21 @@ def test_a_sweep_is_drawn_downloaded_and_opened(visit):
     expect(page.get_by_label("Hidden layers")).to_have_value("3")
 
 
+def test_the_form_shows_what_it_will_train_after_an_example_and_a_change_of_language(visit):
+    page = visit("/compare?epochs=40")
+    page.get_by_role("radio", name="Sweep").click()
+    page.get_by_label("Values of Hidden layers").fill("7")
+    page.get_by_label("Values of Hidden layers").press("Enter")
+    expect(page.get_by_role("button", name="Train 5 runs")).to_be_visible()
+    page.get_by_role("button", name="Examples").click()
+    page.get_by_text("2, 3 or 8 hidden units").click()
+    expect(page.get_by_label("Values of Hidden layers")).to_have_value("2; 3; 8")
+    page.get_by_role("radio", name="中文").press("Space")
+    expect(page.get_by_role("button", name="训练 15 次")).to_be_visible()
+    expect(page.get_by_role("spinbutton", name="种子数")).to_have_value("5")
+    expect(page.get_by_role("spinbutton", name="轮数")).to_have_value("40")
+
+
 def test_a_long_sweep_shows_its_first_pictures_and_can_be_cancelled(visit):
     page = visit("/compare?epochs=900000")
     tiles = start_sweep(page, 15)

@@ -128,6 +128,13 @@ def test_choices_and_results_survive_a_change_of_page_and_of_language(app):
     assert page.dataframe[0].value["hidden"].tolist() == ["7"]
 
 
+def test_widgets_carry_their_values_as_defaults_so_a_browser_cannot_miss_them(app):
+    page = sweep(app("compare"), seeds=3).run()
+    assert page.number_input(key="compare-seeds-en").proto.default == 3
+    goal = page.selectbox(key="compare-goal-en").proto
+    assert goal.options[goal.default] == "Accuracy, cv ≥"
+
+
 def test_opening_a_run_first_keeps_any_points_that_it_would_replace(app):
     page = app("compare")
     keep(page, 4)
