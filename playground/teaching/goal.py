@@ -1,0 +1,129 @@
+"""A goal, such as cv accuracy of 95% with at most 20 parameters, and how near a run is to it."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from playground.texts import Message, Problem
+from playground.training.run import Run
+from playground.training.scores import Scores, score_rows
+
+_CLASSES = ("binary", "multiclass", "multilabel")
+_ANY = (*_CLASSES, "regression")
+
+
+class Measure(NamedTuple):
+    kind: str  # "share" (0 to 1, shown in per cent), "number" or "count"
+    at_least: bool  # else at most
+    tasks: tuple[str, ...] = _ANY
+
+
+# These names are stored in assignments. "split-figure" names one of `score_rows`' figures. None
+# looks at the test rows, since a goal in view all the time would turn them into cv rows.
+MEASURES = {
+    "cv-accuracy": Measure("share", True, _CLASSES),
+    "cv-r2": Measure("number", True, ("regression",)),
+    "cv-loss": Measure("number", False),
+    "cv-precision": Measure("share", True, ("binary",)),
+    "cv-recall": Measure("share", True, ("binary",)),
+    "cv-f1": Measure("number", True, ("binary",)),
+    "train-accuracy": Measure("share", True, _CLASSES),
+    "train-r2": Measure("number", True, ("regression",)),
+    "train-loss": Measure("number", False),
+    "parameters": Measure("count", False),
+    "layers": Measure("count", False),
+    "epochs": Measure("count", False),
+}
+
+
+class Condition(NamedTuple):
+    measure: str
+    bound: float
+
+    def checked(self) -> "Condition":
+        """Raises Problem for a bound that the measure could never meet."""
+        measure = MEASURES[self.measure]
+        most = 1 if measure.at_least else 10**12
+        if not 0 <= self.bound <= most or (measure.kind == "count" and self.bound % 1):
+            key = f"assignment.bad_bound.{'count' if measure.kind == 'count' else 'number'}"
+            raise Problem(key, name=measure_name(self.measure), most=_spell(measure, most))
+        return self
+
+    def words(self) -> Message:
+        """Such as "cv accuracy ≥ 95%"."""
+        measure = MEASURES[self.measure]
+        name, bound = measure_name(self.measure), _spell(measure, self.bound)
+        sign = "≥" if measure.at_least else "≤"
+        return Message("assignment.condition", name=name, sign=sign, bound=bound)
+
+
+Goal = Sequence[Condition]
+
+
+class Reading(NamedTuple):
+    condition: Condition
+    value: float | None  # None where it is undefined, as with no cv rows
+
+    @property
+    def met(self) -> bool:
+        if self.value is None:
+            return False
+        bound = self.condition.bound
+        enough = (
+            self.value > bound if MEASURES[self.condition.measure].at_least else self.value < bound
+        )
+        return enough or math.isclose(self.value, bound, rel_tol=1e-9)
+
+    @property
+    def shown(self) -> str:
+        """The value, with enough digits that a near miss does not read as the bound itself."""
+        if self.value is None:
+            return "—"
+        kind = MEASURES[self.condition.measure].kind
+        if kind == "count":
+            return f"{self.value:,.0f}"
+        if abs(self.value) >= 1e9:
+            return f"{self.value:.3g}"
+        digits = 3
+        while digits < 9 and self._replace(value=round(self.value, digits)).met != self.met:
+            digits += 1
+        return f"{self.value:.{digits - 2}%}" if kind == "share" else f"{self.value:,.{digits}f}"
+
+
+def measure_name(name: str) -> Message:
+    return Message(f"assignment.measure.{name}")
+
+
+def _spell(measure: Measure, bound: float) -> str:
+    return f"{100 * bound:.10g}%" if measure.kind == "share" else f"{bound:,.13g}"
+
+
+def measures_for(run: Run) -> list[str]:
+    """The measures that mean something for this task and split."""
+    task, has_cv = run.setup.data.task, len(run.setup.splits["cv"].y)
+    fitting = (name for name, measure in MEASURES.items() if task in measure.tasks)
+    return [name for name in fitting if has_cv or not name.startswith("cv-")]
+
+
+def read_goal(goal: Goal, run: Run) -> list[Reading]:
+    """Scored from the weights as they stand. Hold the session's lock if the run may be training."""
+    counts = {
+        "parameters": run.network.parameter_count,
+        "layers": len(run.settings.conv) + len(run.settings.hidden),
+        "epochs": run.epoch + bool(run.fit.progress.row),
+    }
+
+    @cache
+    def scores(split: str) -> Scores:
+        return score_rows(run.setup, run.network, run.setup.splits[split])
+
+    def value(name: str) -> float | None:
+        split, _, figure = name.partition("-")
+        return scores(split).get(figure) if figure else counts[name]
+
+    return [Reading(condition, value(condition.measure)) for condition in goal]
+
+
+def is_met(goal: Goal, run: Run) -> bool:
+    return all(reading.met for reading in read_goal(goal, run))

@@ -1,0 +1,56 @@
+/** The bar's task and goal. playground/ui/banner.py is the other half. */
+import { watch } from "../address/follow.js";
+import { attach, el, setText } from "../lib/dom.js";
+import { unpack } from "../lib/wire.js";
+
+let words = {};
+let marks = [];
+let shown = "";
+
+const [title, task, whole, heading] = [el("b"), el("span"), el("p"), el("h2")];
+const panel = el("div.panel", { popover: "auto", "data-testid": "task" }, heading, whole);
+const more = el("span.more");
+const summary = el("button.summary", { type: "button", onclick: place }, el("span.lines", {}, title, task), more);
+summary.popoverTargetElement = panel;
+// Only the verdict is announced: the figures change twice a second.
+const verdict = el("span.verdict", { role: "status" });
+const list = el("ul");
+const goal = el("div.goal", { "data-testid": "goal" }, verdict, list);
+const root = el("div.banner", { "data-testid": "banner" }, summary, goal, panel);
+
+function place() {
+  const { left, bottom } = root.getBoundingClientRect();
+  panel.style.setProperty("--left", `${left}px`);
+  panel.style.setProperty("--top", `${bottom + 8}px`);
+}
+
+function showGoal() {
+  const state = JSON.stringify([marks, words]);
+  if (state === shown) return;
+  shown = state;
+  const done = marks.every(([, met]) => met);
+  goal.hidden = !marks.length;
+  goal.dataset.met = done && marks.length > 0;
+  setText(verdict, (done ? words.done : words.goal) ?? "");
+  list.replaceChildren(
+    ...marks.map(([label, met, value]) => {
+      const tick = el("i", { role: "img", "aria-label": met ? words.met : words.unmet }, met && "✓");
+      return el("li", { "data-met": `${met}` }, tick, label, value && el("span.figure", {}, value));
+    }),
+  );
+}
+
+watch((state) => {
+  marks = state.goal;
+  showGoal();
+});
+
+export default function ({ data, parentElement }) {
+  const said = unpack(data);
+  words = said.words;
+  for (const node of [title, heading]) setText(node, said.title);
+  for (const node of [task, whole]) setText(node, said.task);
+  setText(more, words.read);
+  showGoal();
+  attach(parentElement, root, [new URL("banner.css", import.meta.url)]);
+}
