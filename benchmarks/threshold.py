@@ -74,6 +74,15 @@ def large_upload() -> tuple[float, float, int]:
     return opened - start, time.process_time() - opened, len(sent)
 
 
+def drag(page: Page) -> tuple[float, float]:
+    """Frames a second, and the milliseconds of processor time in each, which load hardly alters."""
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    rate = page.get_by_role("slider", name="Threshold").evaluate(DRAG, DRAG_SECONDS)
+    spent = {m["name"]: m["value"] for m in devtools.send("Performance.getMetrics")["metrics"]}
+    return rate, 1000 * spent["TaskDuration"] / (rate * DRAG_SECONDS)
+
+
 def seconds_to_open(page: Page, url: str) -> float:
     start = time.perf_counter()
     page.goto(url, wait_until="commit")
@@ -93,8 +102,9 @@ def main() -> None:
             size = {"width": 1366, "height": 768}
             page = browser.new_page(viewport=size, device_scale_factor=density)
             seconds_to_open(page, running.url + ALL_ROWS)
-            rate = page.get_by_role("slider", name="Threshold").evaluate(DRAG, DRAG_SECONDS)
+            rate, work = drag(page)
             rows.append((f"Drag on 10,000 rows, pixel density {density}", f"{rate:.0f} /s", "≥ 50"))
+            rows.append(("  the page's own thread, for each frame", f"{work:.1f} ms", "≤ 20"))
             page.close()
     for name, decimals in (("distinct", None), ("tied", 2)):
         ratio = f"{curves_ratio(decimals):.1f} ×"

@@ -118,7 +118,9 @@ export class Curves {
     for (const [source, style] of [[table.pinned, PINNED], [table.model]]) {
       if (!source) continue;
       for (const [name, color] of lines) {
-        chart.line(x ? source[x] : table.thresholds, source[name], style && lines.length === 1 ? theme.ink : color, style);
+        // No threshold excludes a probability of 1, but the ROC curve still ends at the origin.
+        const end = x === "false_alarm_rate" ? [0] : [];
+        chart.line([...(x ? source[x] : table.thresholds), ...end], [...source[name], ...end], style && lines.length === 1 ? theme.ink : color, style);
       }
     }
     ctx.restore();

@@ -30,8 +30,8 @@ export class Figures {
       const title = explain(el("th", { scope: "row" }, words[`figure.${name}`], working), words[`meaning.${name}`]);
       return { name, working, cells, node: el(working ? "tr.worked" : "tr", {}, title, ...cells) };
     });
-    const scores = el("table.scores", {}, el("tr", {}, el("td"), ...this.heads), ...this.rows.map(({ node }) => node));
-    this.node = el("section.card.tally", {}, this.matrix, scores);
+    this.scores = el("table.scores", {}, el("tr", {}, el("td"), ...this.heads), ...this.rows.map(({ node }) => node));
+    this.node = el("section.card.tally", {}, this.matrix, this.scores);
   }
 
   update(news) {
@@ -62,6 +62,7 @@ export class Figures {
     for (const name of OUTCOMES) setText(this.counts[name], (counts[name] = count(table.model[name][row])));
     const sources = [table.model, table.pinned, table.baseline, threshold === state.threshold ? state.test : null];
     this.heads.forEach((head, k) => (head.hidden = !sources[k]));
+    this.scores.classList.toggle("crowded", sources.filter(Boolean).length > 2);
     for (const { name, working, cells } of this.rows) {
       // A column of one row holds at every threshold.
       const values = sources.map((source) => source && source[name][source[name].length > 1 ? row : 0]);

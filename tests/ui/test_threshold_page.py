@@ -48,6 +48,13 @@ def test_an_untrained_visitor_is_told_whose_model_it_is_and_can_train_their_own(
     assert (run.settings.dataset, run.epoch) == ("moons", 9)
 
 
+def test_the_untrained_credit_preset_is_trained_where_it_stands(app):
+    page = move_to_threshold(app(dataset="credit", hidden="none", threshold="0.3"))
+    run = page.session_state["visitor"].session.run
+    assert feed_of(page).explorer.run is run
+    assert (run.epoch, run.settings.threshold) == (100, 0.3)
+
+
 def test_taking_over_the_example_keeps_the_visitors_own_experiment(app):
     page = move_to_threshold(app(dataset="moons", hidden="7"))
     page.button("threshold-adopt").click().run()

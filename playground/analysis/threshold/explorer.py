@@ -127,9 +127,8 @@ class Explorer:
             search = choosing.with_precision if goal == "precision" else choosing.with_recall
             threshold = search(table, self.wanted[goal])
         if threshold is None:
-            figure = "f1" if goal == "cost" else goal
             reachable = table.at(table.thresholds.clip(0, 1))
-            best = math.floor(1000 * np.nan_to_num(getattr(reachable, figure)).max()) / 1000
+            best = math.floor(1000 * np.nan_to_num(getattr(reachable, goal)).max()) / 1000
             raise Problem("threshold.out_of_reach", split=where, best=best)
         self.set_threshold(threshold)
         counts = table.at(threshold)

@@ -91,6 +91,13 @@ class Models:
         elif not self.own.locked:
             self._give(example_run(**{k: getattr(self.own.settings, k) for k in _OF_THIS_PAGE}))
 
+    def enter(self) -> None:
+        """A visitor whose untrained experiment is the example's very own needs no second copy."""
+        differences = map(field_name, self.own.settings.differences(preset("credit")))
+        plain = set(differences).issubset(_OF_THIS_PAGE) and not self.own.run.experiment.edits
+        if plain and not self.own_trained:
+            self.own.seek(EXAMPLE_EPOCHS)
+
     def show_own(self) -> None:
         """It is trained first if need be, in the background: see `Session.catching_up`."""
         self._set_aside = None

@@ -37,6 +37,7 @@ def explorer() -> Explorer:
 def threshold_page() -> None:
     if (parameters := st.session_state.pop("threshold-arrival", None)) is not None:
         explorer().models.arrive(parameters)
+    explorer().models.enter()
     st.html(Path(__file__).with_name("page.css"))
     _body()
 
