@@ -1,7 +1,8 @@
 """`nn-playground`: start the app."""
 
 import argparse
-from pathlib import Path
+
+from playground import app_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,12 +20,6 @@ def _port(word: str) -> int:
     if not (word.isdecimal() and 1 <= int(word) <= 65535):
         raise argparse.ArgumentTypeError("use a whole number from 1 to 65535")
     return int(word)
-
-
-def app_folder() -> Path:
-    """Inside the package when installed from a wheel; one folder up in a checkout."""
-    package = Path(__file__).parents[1]
-    return package / "_app" if (package / "_app").is_dir() else package.parent
 
 
 def run(args: argparse.Namespace) -> None:

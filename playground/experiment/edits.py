@@ -46,20 +46,25 @@ class Points:
     def __bool__(self) -> bool:
         return bool(self.add or self.drop or self.erase or self.restore)
 
-    def merged_into(self, earlier: "Edit", placed: tuple[Point, ...]) -> "Points | None":
-        """One edit with exactly the effect of both, if there is one. `placed` lies between them."""
-        if not isinstance(earlier, Points) or earlier.step != self.step or self.restore:
-            return None
-        counts = Counter(placed) if self.drop else Counter()
-        # With twins, which one goes decides the rows' order, and so the batches.
-        if earlier.restore or any(counts[point] != 1 for point in self.drop):
-            return None
-        add, drop = _without(earlier.add, self.drop), _without(self.drop, earlier.add)
-        erase = tuple(dict.fromkeys(earlier.erase + self.erase))
-        return Points(add + self.add, earlier.drop + drop, erase, (), self.step)
-
 
 Edit = Change | SetWeight | Points
+
+
+def merge(first: Edit, second: Edit, placed: tuple[Point, ...]) -> Edit | None:
+    """One edit with exactly the effect of both, if there is one. `placed` lies between them."""
+    if first.step != second.step:
+        return None
+    if isinstance(first, Change) and isinstance(second, Change):
+        return second if {*first.values} == {*second.values} == {"threshold"} else None
+    if not (isinstance(first, Points) and isinstance(second, Points)):
+        return None
+    # With twins, which one goes decides the rows' order, and so the batches.
+    counts = Counter(placed if second.drop else ())
+    if first.restore or second.restore or any(counts[point] != 1 for point in second.drop):
+        return None
+    add, drop = _without(first.add, second.drop), _without(second.drop, first.add)
+    erase = tuple(dict.fromkeys(first.erase + second.erase))
+    return Points(add + second.add, first.drop + drop, erase, (), second.step)
 
 
 @dataclass(frozen=True)

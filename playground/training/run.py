@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground import limits
-from playground.experiment.edits import Change, Edit, Experiment, Points, SetWeight, Sketch
+from playground.experiment.edits import Change, Edit, Experiment, Points, SetWeight, Sketch, merge
 from playground.experiment.settings import CONTROLS, Settings, field_name
 from playground.experiment.setup import Base, Setup, base_for
 from playground.nn import Array, Network, predict
@@ -123,12 +123,13 @@ class Run:
         placed = self.setup.sketch.placed
         self._apply([edit])
         # A drag is hundreds of edits. While nothing is trained between them, the log needs one.
-        if past and isinstance(edit, Points) and (merged := edit.merged_into(past[-1], placed)):
+        if past and (merged := merge(past[-1], edit, placed)):
             past, edit = past[:-1], merged
         self.experiment = replace(self.experiment, edits=(*past, edit, *future))
         self.applied, self.furthest = len(past) + 1, self.epoch
         earlier = [c for c in self._checkpoints if c.state.progress.step < self.step]
         self._checkpoints = earlier or [self.checkpoint()]
+        self._apply_due()  # as a replay would, if this edit has stopped the run
 
     def _apply_due(self) -> None:
         edits = self.experiment.edits

@@ -14,6 +14,7 @@ from typing import Generic, TypeVar
 from threadpoolctl import threadpool_limits
 
 from playground.texts import Message, Problem
+from playground.training.memory import check_memory
 
 T = TypeVar("T")
 LEASE = 3.0  # seconds that work goes on after anyone last asked about it
@@ -97,6 +98,8 @@ class Job(Task, Generic[T]):
 
     def turn(self) -> float | None:
         try:
+            if self._latest is None:
+                check_memory()
             self._latest = next(self._steps)
         except StopIteration:
             self.done = True

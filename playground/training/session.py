@@ -16,6 +16,7 @@ from playground.experiment.settings import CONTROLS, Settings, field_name, label
 from playground.experiment.setup import data_key
 from playground.nn import Array, Network
 from playground.texts import Problem
+from playground.training.memory import check_memory
 from playground.training.run import Run
 from playground.training.scheduler import Task, TurnLock
 from playground.training.stacks import TURN
@@ -23,9 +24,20 @@ from playground.training.stacks import TURN
 # Epochs per second.
 SPEEDS = {"slow": 10.0, "normal": 60.0, "fast": 300.0, "max": math.inf}
 UNDO_STEPS = 100
+SMALL = 1_000_000  # numbers held; a run this small is never refused for want of memory
 _RULES = {"epochs": "epochs", "target": "target-loss", "early": "patience"}
 # These describe one data set, so they do not follow the visitor to another.
 _OF_THE_DATA = ("samples", "features", "axes", "conv", "threshold", "class_weight", "output")
+
+
+def _numbers(run: Run) -> int:
+    """Roughly how many a run holds: its rows, and its weights in every checkpoint and moment."""
+    setup = run.setup
+    return (
+        setup.data.x.size
+        + len(setup.data.y) * len(setup.encoder.terms)
+        + 200 * run.network.params.size
+    )
 
 
 class Moment(NamedTuple):
@@ -97,13 +109,15 @@ class Session(Task):
     def open(self, run: Run, epoch: int | None = None, step: int | None = None) -> None:
         """Make `run` the current one, paused, and train it up to an epoch or step if given."""
         with self.lock:
+            self._begin(run)
             self.playing = False
             self._undo.clear()
-            self._begin(run)
             if epoch or step:
                 self._reach(math.inf if step else epoch or 0, step or math.inf)
 
     def _begin(self, run: Run) -> None:
+        if _numbers(run) > max(SMALL, _numbers(self.run)):
+            check_memory()
         if self.settings.dataset != run.settings.dataset or self.run.setup.sketch.placed:
             self._sketches[self.settings.dataset] = self.run.experiment.sketch()
         if run.experiment.table is not None and run.experiment.table is not self.table:

@@ -1,18 +1,30 @@
 """Mounting the browser components in static/."""
 
+import zlib
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import streamlit as st
 
+from playground import app_folder
 from playground.charts.wire import pack
 from playground.texts import section
 from playground.ui.visitor import visitor
 
 # Inline code travels with every answer, so it only points at a file that the browser can cache.
-_LOADER = """const module = await import(new URL("app/static/{name}/main.js", document.baseURI));
-export default module.default;
+# Streamlit sends no cache headers with those, so after an upgrade a browser could run stale ones
+# for days. fresh.js, whose address names the version, fetches them anew.
+_LOADER = """const at = (path) => new URL(`app/static/${{path}}`, document.baseURI);
+await import(at("lib/fresh.js?{version}"));
+export default (await import(at("{name}/main.js"))).default;
 """
+
+
+@cache
+def _version() -> str:
+    files = sorted((app_folder() / "static").rglob("*.*s"))
+    return f"{zlib.crc32(b''.join(path.read_bytes() for path in files)):x}"
 
 
 def mount(
@@ -29,7 +41,7 @@ def mount(
         if on_event and event is not None:
             on_event(event)
 
-    renderer = st.components.v2.component(name, js=_LOADER.format(name=name))
+    renderer = st.components.v2.component(name, js=_LOADER.format(name=name, version=_version()))
     renderer(key=key, data=pack(data), on_event_change=deliver)
 
 

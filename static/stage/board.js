@@ -2,7 +2,7 @@
 
 import { fresh } from "../lib/canvas.js";
 import { el, fill, optionsOf, setText } from "../lib/dom.js";
-import { count, reading } from "../lib/format.js";
+import { reading, tick } from "../lib/format.js";
 import { marker, shade, swatch } from "../lib/markers.js";
 import { Plane } from "../lib/plane.js";
 import { explain } from "../lib/tooltip.js";
@@ -94,7 +94,7 @@ export class Board {
       this.buildLegend();
     }
     this.counts.forEach((node, split) =>
-      setText(node, `${words[`splits.${split}`]} ${count(scene.counts[split])}`),
+      setText(node, `${words[`splits.${split}`]} ${tick(scene.counts[split])}`),
     );
     setText(this.notes, scene.notes.join(" "));
     this.editing.hidden = scene.locked.includes("points");

@@ -10,6 +10,7 @@ import { Screen } from "./screen.js";
 
 const root = el("div.stage", { "data-testid": "stage", "data-frames": 0 });
 const link = new Link((online) => screen?.showConnection(online));
+link.view = { weights: null, focus: null };
 const player = new Player(paint);
 
 /** What every part of the stage reads. `choices` are the visitor's, and outlast a change of language. */

@@ -8,7 +8,7 @@ from playground.data.plane import GRID, Point
 from playground.experiment.edits import Points
 from playground.experiment.settings import Settings
 from playground.texts import Problem
-from playground.training import scheduler
+from playground.training import memory, scheduler
 from playground.training.explain import explain
 from playground.training.run import Run
 from playground.training.scheduler import Job
@@ -181,3 +181,14 @@ def test_a_failing_job_reports_a_sentence_and_leaves_the_scheduler_working():
     broken, sound = Job("a", (1 / n for n in [0])), Job("b", iter([1, 2]))
     until(lambda: (broken.poll(), sound.poll()) and broken.done and sound.done)
     assert "try again" in str(broken.problem) and sound.poll() == 2
+
+
+def test_a_server_short_of_memory_refuses_large_work_and_allows_small(monkeypatch):
+    monkeypatch.setattr(memory, "MEGABYTES", 1)
+    session = session_on()
+    session.change(hidden="8,8")
+    with pytest.raises(Problem, match="short of memory"):
+        session.change(hidden="256,256")
+    job = Job("a", iter([1]))
+    until(lambda: job.poll() or job.done)
+    assert session.settings.hidden == (8, 8) and "short of memory" in str(job.problem)

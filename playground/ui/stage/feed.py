@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from playground.analysis.learning_curve import LearningCurve, learning_curve
+from playground.analysis.learning_curve import LearningCurve, learning_curve, over_starts
 from playground.charts import frames, scene
 from playground.charts.weights import weight_window
 from playground.data.plane import Point
@@ -15,7 +15,6 @@ from playground.experiment.edits import Points
 from playground.experiment.presets import PRESETS, preset
 from playground.experiment.settings import DEFAULT_EPOCHS
 from playground.experiment.setup import Setup
-from playground.metrics.counts import ratio
 from playground.texts import Message, Problem
 from playground.training.explain import explain
 from playground.training.scheduler import SCHEDULER, Job
@@ -205,7 +204,6 @@ class Feed:
         result: dict[str, object] = {"running": not job.done, "epochs": epochs, "problem": problem}
         if curve is None:
             return result
-        j = curve.figures[..., :2]
-        mean = ratio(np.nansum(j, axis=1), np.isfinite(j).sum(axis=1))
-        rows, seeds = curve.rows.astype(np.int32), j.shape[1]
-        return {**result, "rows": rows, "values": mean.T, "seeds": seeds, "share": curve.share}
+        mean, _, _ = over_starts(curve.figures[..., :2].transpose(2, 0, 1))
+        rows, seeds = curve.rows.astype(np.int32), curve.figures.shape[1]
+        return {**result, "rows": rows, "values": mean, "seeds": seeds, "share": curve.share}

@@ -144,4 +144,5 @@ def marks(session: Session, lang: str) -> list[tuple[int, str]]:
 def caption(session: Session, lang: str) -> str:
     """What the current preset shows, or how to begin."""
     name = _PRESETS.get(session.settings)
-    return text(f"presets.{name}.caption" if name else "stage.hint", lang)
+    hint = "stage.hint_playing" if session.playing else "stage.hint"
+    return text(f"presets.{name}.caption" if name else hint, lang)
