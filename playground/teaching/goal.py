@@ -75,9 +75,7 @@ class Reading(NamedTuple):
         )
         return enough or math.isclose(self.value, bound, rel_tol=1e-9)
 
-    @property
-    def shown(self) -> str:
-        """The value, with enough digits that a near miss does not read as the bound itself."""
+    def rounded(self, digits: int = 3) -> str:
         if self.value is None:
             return "—"
         kind = MEASURES[self.condition.measure].kind
@@ -85,10 +83,15 @@ class Reading(NamedTuple):
             return f"{self.value:,.0f}"
         if abs(self.value) >= 1e9:
             return f"{self.value:.3g}"
-        digits = 3
-        while digits < 9 and self._replace(value=round(self.value, digits)).met != self.met:
-            digits += 1
         return f"{self.value:.{digits - 2}%}" if kind == "share" else f"{self.value:,.{digits}f}"
+
+    @property
+    def shown(self) -> str:
+        """The value, with enough digits that a near miss does not read as the bound itself."""
+        digits, value = 3, self.value
+        while value and digits < 9 and self._replace(value=round(value, digits)).met != self.met:
+            digits += 1
+        return self.rounded(digits)
 
 
 def measure_name(name: str) -> Message:

@@ -20,6 +20,7 @@ from playground.sharing.files import NOTE_CHARACTERS, run_to_bytes
 from playground.sharing.sections import read_table, write_table
 from playground.texts import LANGUAGES, Message, Problem
 from playground.training.session import SPEEDS
+from playground.ui.banner import goal_state
 from playground.ui.component import mount, words
 from playground.ui.visitor import Visitor, t, visitor
 
@@ -167,6 +168,7 @@ def address_state() -> dict[str, object]:
         "version": address.version,
         "link": address.link if send else None,
         "position": links.to_query(position),
+        "goal": goal_state(),
         **_table_parts(address, experiment.table),
     }
 

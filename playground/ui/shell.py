@@ -9,6 +9,9 @@ import streamlit as st
 
 from playground.texts import LANGUAGES, Problem
 from playground.ui.address import follow_address, open_address, share_button, waiting_for_browser
+from playground.ui.assignment import follow_assignment
+from playground.ui.banner import reserve_banner
+from playground.ui.door import admit
 from playground.ui.visitor import Visitor, md, t, visitor
 
 ICONS = {
@@ -20,12 +23,13 @@ ICONS = {
     "descent": "trending_down",
     "inside": "calculate",
     "digits": "draw",
+    "teach": "assignment",
     "data": "table",
 }
 MENU = {
     "playground": (),
     "judge": ("threshold", "diagnose", "compare"),
-    "learn": ("lessons", "descent", "inside", "digits"),
+    "learn": ("lessons", "descent", "inside", "digits", "teach"),
     "data": (),
 }
 _STYLE = Path(__file__).with_name("shell.css")
@@ -40,20 +44,25 @@ def page_path(name: str) -> str:
 def page(name: str) -> Iterator[Visitor]:
     """Every page's body goes inside this. A Problem raised there is shown as a message."""
     if "visitor" not in st.session_state:
-        st.session_state["visitor"] = Visitor()
+        admit()
+        st.session_state["visitor"] = Visitor(embedded=bool(st.context.is_embedded))
         open_address(visitor())
     guest = visitor()
     title = f"{t(f'shell.page.{name}')} · nn-playground"
     st.set_page_config(title, Path(__file__).with_name("icon.svg"), "wide")
     st.html(_STYLE)
-    if not guest.embedded:
+    if guest.embedded:
+        st.html(_STYLE.with_name("embedded.css"))
+    else:
         _top_bar(name)
+    reserve_banner()
     # Always there, even when empty: inserting an element above the stage would remount it.
     above = st.container(key="above")
     if waiting_for_browser():
         follow_address()
         st.caption(t("shell.fetching"))
         st.stop()
+    follow_assignment(guest)
     if name != "playground":
         _settle(guest)
     try:
@@ -99,7 +108,8 @@ def _top_bar(current: str) -> None:
                 continue
             label = t(f"shell.group.{entry}")
             if current in pages:
-                label = f"**{label}: {t(f'shell.page.{current}')}**"
+                # The colour only marks the part that shell.css hides on a phone.
+                label = f"**{label}:gray[: {t(f'shell.page.{current}')}]**"
             with st.popover(label, type="tertiary", key=f"menu-{entry}-{current}"):
                 for name in pages:
                     _link(name)

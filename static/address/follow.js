@@ -33,6 +33,15 @@ export function connect(sender) {
 /** False while the server may not yet have this browser's experiment. Hold edits back till then. */
 export const ready = () => !unsure && !offer;
 
+let latest = null;
+const listeners = [];
+
+/** Hear each state that the server sends, whichever component brings it, and the latest at once. */
+export function watch(listener) {
+  listeners.push(listener);
+  if (latest) listener(latest);
+}
+
 /** Ask until `follow` has what it needs. */
 function ask(delay) {
   asking ||= setTimeout(() => {
@@ -68,6 +77,8 @@ export function follow(state) {
   [serial, unsure] = [state.serial, false];
   if (offer && !state.resumed) return ask(0);
   offer = null;
+  latest = state;
+  for (const listener of listeners) listener(state);
 
   const lang = state.lang === "zh" ? "zh-Hans" : state.lang;
   if (document.documentElement.lang !== lang) document.documentElement.lang = lang;

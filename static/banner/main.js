@@ -10,7 +10,8 @@ let shown = "";
 const [title, task, whole, heading] = [el("b"), el("span"), el("p"), el("h2")];
 const panel = el("div.panel", { popover: "auto", "data-testid": "task" }, heading, whole);
 const more = el("span.more");
-const summary = el("button.summary", { type: "button", onclick: place }, el("span.lines", {}, title, task), more);
+const lines = el("span.lines", {}, title, " ", task);
+const summary = el("button.summary", { type: "button", onclick: place }, lines, more);
 summary.popoverTargetElement = panel;
 // Only the verdict is announced: the figures change twice a second.
 const verdict = el("span.verdict", { role: "status" });
@@ -35,7 +36,8 @@ function showGoal() {
   list.replaceChildren(
     ...marks.map(([label, met, value]) => {
       const tick = el("i", { role: "img", "aria-label": met ? words.met : words.unmet }, met && "✓");
-      return el("li", { "data-met": `${met}` }, tick, label, value && el("span.figure", {}, value));
+      const figure = el(value.includes(".") ? "span.figure.moving" : "span.figure", {}, value);
+      return el("li", { "data-met": `${met}` }, tick, label, value && figure);
     }),
   );
 }

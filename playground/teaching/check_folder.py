@@ -1,0 +1,123 @@
+"""Checking many hand-ins, each in a process of its own, so that none can stop the rest."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from playground.sharing.files import Saved, load_saved
+from playground.teaching.assignment import Assignment
+from playground.teaching.check import Result, examine
+from playground.texts import Message, Problem
+
+SECONDS = 60.0  # for one replay
+_OPENING = 60.0  # for reading and scoring one file, which the format's own limits keep short
+Also = Callable[[Path, Saved], object]
+
+
+def hand_ins(folder: Path, skip: Collection[Path] = ()) -> list[Path]:
+    """Every file, also in sub-folders, so that a student who sent the wrong one still has a row."""
+    os.scandir(folder).close()  # walking would pass over a folder that is missing
+    skipped, found = {os.path.realpath(path) for path in skip}, []
+
+    def wanted(path: Path) -> bool:
+        made_by_system = path.name.startswith(".") or path.name in ("__MACOSX", "Thumbs.db")
+        return not made_by_system and os.path.realpath(path) not in skipped
+
+    for place, folders, files in os.walk(folder, onerror=lambda e: found.append(Path(e.filename))):
+        folders[:] = [name for name in folders if wanted(Path(place, name))]
+        found.extend(filter(wanted, (Path(place, name) for name in files)))
+    return sorted(found)
+
+
+def _unreadable(key: str, **values: object) -> Result:
+    return Result("unreadable", (Message(f"assignment.reason.{key}", **values),))
+
+
+def _work(assignment: Assignment, path: Path, also: Also | None, pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it
+    threadpool_limits(1)
+    try:
+        if not path.is_file():  # a pipe or a device might never end
+            raise Problem("assignment.reason.not_a_file")
+        saved = load_saved(path)
+        results = examine(assignment, saved)
+        pipe.send(next(results))
+    except Problem as problem:
+        pipe.send(Result("unreadable", (problem.message,)))
+    except OSError as error:
+        pipe.send(_unreadable("system", reason=error.strerror))
+    except Exception:
+        pipe.send(_unreadable("failed"))
+    else:
+        # Whatever goes wrong from here on, the row already sent stands, as not confirmed.
+        if also:
+            with contextlib.suppress(Exception):
+                also(path, saved)
+        with contextlib.suppress(Exception):
+            for result in results:
+                pipe.send(result)
+
+
+@dataclass
+class _Worker:
+    path: Path
+    process: BaseProcess
+    deadline: float
+    result: Result | None = None
+
+
+def check_files(
+    assignment: Assignment,
+    paths: Sequence[Path],
+    seconds: float = SECONDS,
+    jobs: int | None = None,
+    also: Also | None = None,
+) -> Iterator[tuple[Path, Result]]:
+    """Each file's result, as it comes. `also` is called in the worker, for each file that opens."""
+    if "forkserver" in multiprocessing.get_all_start_methods():
+        multiprocessing.set_forkserver_preload([__name__])
+        start = multiprocessing.get_context("forkserver").Process
+    else:
+        start = multiprocessing.get_context("spawn").Process  # type: ignore[assignment]
+    waiting, working = list(reversed(paths)), dict[Connection, _Worker]()
+
+    def end(pipe: Connection) -> tuple[Path, Result]:
+        worker = working.pop(pipe)
+        if worker.process.is_alive():
+            worker.process.kill()
+        worker.process.join()
+        pipe.close()
+        return worker.path, worker.result or _unreadable("failed")
+
+    try:
+        while waiting or working:
+            while waiting and len(working) < (jobs or os.cpu_count() or 1):
+                path, (pipe, theirs) = waiting.pop(), multiprocessing.Pipe(duplex=False)
+                process = start(target=_work, args=(assignment, path, also, theirs), daemon=True)
+                process.start()
+                theirs.close()
+                working[pipe] = _Worker(path, process, time.monotonic() + _OPENING)
+            soonest = min(worker.deadline for worker in working.values())
+            ready = wait(list(working), max(0, soonest - time.monotonic()))
+            for pipe, worker in list(working.items()):
+                if pipe in ready:
+                    try:
+                        if worker.result is None:
+                            worker.deadline = time.monotonic() + seconds
+                        worker.result = pipe.recv()
+                    except (EOFError, OSError):
+                        yield end(pipe)
+                elif time.monotonic() >= worker.deadline and not pipe.poll():
+                    yield end(pipe)
+    finally:
+        for pipe in list(working):
+            end(pipe)

@@ -1,0 +1,218 @@
+"""A student's side of an assignment: its locks, its bar, Return to start and Hand in."""
+
+import re
+import secrets
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from playground.analysis.kept import loses_work
+from playground.data.dataset import Dataset
+from playground.experiment.edits import Experiment
+from playground.experiment.settings import label
+from playground.sharing.files import NOTE_CHARACTERS, run_to_bytes
+from playground.teaching.assignment import PARAMETER, Assignment, read_assignment
+from playground.teaching.check import NAME_CHARACTERS, STUDENT
+from playground.teaching.check_table import describe_changes
+from playground.teaching.goal import Condition, measure_name, measures_for, read_goal
+from playground.texts import Message, Problem
+from playground.ui.banner import banner, goal_marks
+from playground.ui.component import mount
+from playground.ui.visitor import Visitor, md, t, visitor
+from playground.ui.widgets import noting_problems
+
+_JOTTED = ("train-loss", "cv-loss", "cv-accuracy", "cv-r2")
+
+
+@dataclass
+class _Work:
+    word: str
+    assignment: Assignment
+    table: Dataset | None = None  # the teacher's, once it has arrived
+    checked: Experiment | None = None  # known to keep the rules
+    student: str = ""
+    said: Message | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self.table is not None or not self.assignment.table
+
+
+def current_assignment() -> Assignment | None:
+    work: _Work | None = st.session_state.get("assignment")
+    return work.assignment if work else None
+
+
+def leave_assignment() -> None:
+    guest = visitor()
+    guest.extras = {name: word for name, word in guest.extras.items() if name != PARAMETER}
+    guest.session.locked = guest.session.hidden = frozenset()
+    st.session_state.pop("assignment", None)
+
+
+def name_list(names: list[str]) -> str:
+    comma = "、" if visitor().lang == "zh" else ", "
+    return comma.join(label(name).render(visitor().lang) for name in names)
+
+
+def follow_assignment(guest: Visitor) -> None:
+    """The shell calls this before every page, so no way of opening a run gets round a lock."""
+    work: _Work | None = st.session_state.get("assignment")
+    word = guest.extras.get(PARAMETER)
+    if word is None:
+        if work:
+            guest.notices.append(Message("assignment.left", title=_title(work.assignment)))
+            leave_assignment()
+        return
+    if work is None or work.word != word:
+        try:
+            work = st.session_state["assignment"] = _Work(word, read_assignment(word))
+        except Problem as problem:
+            guest.notices.append(problem.message)
+            leave_assignment()
+            return
+    _enforce(guest, work)
+    _bar(guest, work)
+
+
+def _title(assignment: Assignment) -> str:
+    return assignment.title or t("assignment.untitled")
+
+
+def _enforce(guest: Visitor, work: _Work) -> None:
+    session, assignment = guest.session, work.assignment
+    with session.lock:
+        if not work.ready and assignment.fits(session.table):
+            work.table = session.table
+        if not work.ready:
+            session.locked = session.hidden = frozenset()
+            guest.notices.append(Message("assignment.needs_table"))
+            return
+        session.locked, session.hidden = assignment.locked, assignment.hidden
+        experiment = session.run.experiment
+        if experiment is not work.checked and (names := assignment.breaches(experiment)):
+            with noting_problems():
+                session.open(assignment.mended(experiment, work.table))
+            guest.notices.append(Message("assignment.put_back", names=name_list(names)))
+        work.checked = session.run.experiment
+
+
+def _return_to_start(work: _Work) -> None:
+    """The run that is left is kept, so that the tries can be compared side by side."""
+    from playground.ui.kept import shelf  # which imports the shell, as the shell does this
+
+    guest, said = visitor(), Message("assignment.student.restarted")
+    session = guest.session
+    with noting_problems(), session.lock:
+        start = work.assignment.start_run(work.table)
+        session.pause()
+        run = session.run
+        by_hand = loses_work(run.experiment, start.experiment) and not shelf().covers(run)
+        if run.step or by_hand:
+            try:
+                kept = shelf().find(run) or shelf().keep(run)
+                said = Message("assignment.student.restarted_kept", number=kept.number)
+            except Problem:
+                # An embedded stage has no Compare page on which to make room.
+                if by_hand and not guest.embedded:
+                    raise Problem("compare.needs_room") from None
+                said = Message("assignment.student.restarted_full")
+        session.open(start)
+        work.said = Message("assignment.student.restarted") if guest.embedded else said
+
+
+def _jot(work: _Work) -> None:
+    """Add a line to the notes: what differs from the start, and what came of it."""
+    guest = visitor()
+    with guest.session.lock:
+        guest.session.pause()
+        run = guest.session.run
+        wanted = [Condition(name, 0) for name in _JOTTED if name in measures_for(run)]
+        figures = [
+            f"{measure_name(reading.condition.measure).render(guest.lang)} {reading.rounded()}"
+            for reading in read_goal(wanted, run)
+        ]
+        figures += [t("assignment.student.diverged")] * (run.status == "diverged")
+        changes = describe_changes(work.assignment.changes(run.experiment), guest.lang)
+    line = t(
+        "assignment.student.jotted",
+        changes=changes or t("assignment.student.baseline"),
+        epoch=run.epoch,
+        figures=", ".join(figures),
+    )
+    notes = f"{guest.notes.rstrip()}\n{line} ".lstrip()
+    if len(notes) > NOTE_CHARACTERS:
+        guest.notices.append(Message("assignment.student.notes_full", most=NOTE_CHARACTERS))
+    else:
+        guest.notes = notes
+
+
+def _hand_in(guest: Visitor, work: _Work) -> dict[str, object]:
+    """What static/download/main.js saves."""
+    with guest.session.lock:
+        guest.session.pause()
+        data = run_to_bytes(guest.session.run, {**guest.extras, STUDENT: work.student}, guest.notes)
+    name = "-".join(["hand-in", *re.findall(r"\w+", work.student[:40])]) + ".json"
+    file = np.frombuffer(data, np.uint8)
+    return {"id": secrets.token_hex(4), "name": name, "type": "application/json", "bytes": file}
+
+
+def _hand_in_form(guest: Visitor, work: _Work) -> bool:
+    """Whether the file was asked for. A download button would miss notes only just typed."""
+    state = st.session_state
+
+    def take_name() -> None:
+        work.student = state["hand-in-name"].strip()[:NAME_CHARACTERS]
+
+    def take_notes() -> None:
+        guest.notes = state["hand-in-notes"][:NOTE_CHARACTERS]
+
+    state["hand-in-name"], state["hand-in-notes"] = work.student, guest.notes
+    st.text_input(
+        t("assignment.student.name"),
+        key="hand-in-name",
+        on_change=take_name,
+        max_chars=NAME_CHARACTERS,
+    )
+    st.text_area(
+        t("assignment.student.notes"),
+        key="hand-in-notes",
+        on_change=take_notes,
+        placeholder=t("assignment.student.notes_hint"),
+        max_chars=NOTE_CHARACTERS,
+        height=190,
+    )
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        if st.button(t("assignment.student.jot"), key="hand-in-jot", icon=":material/edit_note:"):
+            _jot(work)  # not in a callback, which might come before the one that takes the notes
+            st.rerun()
+        save = t("assignment.student.save")
+        asked = st.button(save, key="hand-in-save", type="primary", icon=":material/download:")
+    st.caption(t("assignment.student.save_help"))
+    return asked
+
+
+def _bar(guest: Visitor, work: _Work) -> None:
+    assignment, file = work.assignment, None
+    judge = goal_marks(assignment.goal) if work.ready else None
+    with banner(_title(assignment), assignment.task, judge):
+        st.button(
+            t("assignment.student.restart"),
+            key="assignment-restart",
+            icon=":material/undo:",
+            on_click=_return_to_start,
+            args=(work,),
+            disabled=not work.ready,
+        )
+        hand_in = t("assignment.student.hand_in")
+        with (
+            st.popover(hand_in, type="primary", key="hand-in", disabled=not work.ready),
+            st.container(key="hand-in-form", width=460),
+        ):
+            if _hand_in_form(guest, work):
+                file = _hand_in(guest, work)
+        mount("download", file, key="banner-download")
+        if work.said:
+            st.toast(md(work.said), icon=":material/undo:")
+            work.said = None
