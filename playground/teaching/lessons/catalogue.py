@@ -1,0 +1,257 @@
+"""The lessons, in order. A new one is a record here and a table in texts/lessons.toml."""
+
+from playground.analysis.diagnosis.examples import EXAMPLES
+from playground.analysis.diagnosis.records import ModelAdopted, RemedyApplied, VerdictSeen
+from playground.analysis.digits.adding import AddingPlan
+from playground.analysis.digits.little_data import LayersPlan
+from playground.analysis.digits.transfer import TransferPlan
+from playground.analysis.inside import COFFEE
+from playground.experiment.presets import PRESETS
+from playground.teaching.lessons.goals import (
+    Condition,
+    activated_by,
+    diagnosed,
+    measured,
+    penalised,
+    raced,
+    reaches,
+    setting,
+    trained,
+    when,
+)
+from playground.teaching.lessons.lesson import Lesson, Step
+
+
+def _played(data: str, *conditions: Condition) -> Step:
+    return Step("playground", *conditions, data=data)
+
+
+def _on_credit(*conditions: Condition) -> Step:
+    # An untrained model calls about half of everyone a defaulter, which is no achievement.
+    return Step("threshold", trained(20), *conditions, data="credit")
+
+
+def _stepped_through(*steps: tuple[str, int]) -> Condition:
+    return when(lambda work: work.inside.seen.steps.issuperset(steps))
+
+
+def _without(values: dict[str, str], name: str) -> dict[str, str]:
+    return {key: word for key, word in values.items() if key != name}
+
+
+_LESSONS = (
+    Lesson(
+        "two-lines",
+        "networks",
+        topics=(5, 6, 7),
+        answer="b",
+        settings={**PRESETS["two-lines"], "hidden": "none"},
+        steps=(
+            _played("xor-corners", setting("hidden", "none"), trained(100)),
+            _played(
+                "xor-corners",
+                setting("hidden", "2"),
+                trained(20),
+                reaches("train-accuracy", 1),
+                reaches("train-loss", 0.1),
+            ),
+        ),
+    ),
+    Lesson(
+        "one-neuron",
+        "networks",
+        topics=(4,),
+        answer="b",
+        settings={**PRESETS["credit"], "features": "income", "learning-rate": "0.01"},
+        steps=(
+            _played("credit", setting("hidden", "none"), trained(20)),
+            _played("credit", setting("hidden", "none"), reaches("cv-loss", 0.09)),
+        ),
+    ),
+    Lesson(
+        "outputs",
+        "networks",
+        topics=(4, 12, 14),
+        answer="c",
+        settings={"dataset": "two-labels", "learning-rate": "0.01"},
+        steps=(
+            _played("two-labels", reaches("train-accuracy", 0.9)),
+            _played("three-blobs", trained(20), reaches("train-accuracy", 0.9)),
+            _played("slope", trained(20), reaches("train-r2", 0.9)),
+        ),
+    ),
+    Lesson(
+        "scaling",
+        "descent",
+        topics=(1, 2),
+        answer="c",
+        choices={"descent": {"data": "simulated", "scaling": "raw"}},
+        steps=(
+            Step("descent", raced("full", "arrived", "approaching", "crawling", scaling="raw")),
+            Step("descent", raced("full", "arrived", scaling="standard")),
+            Step("descent", raced("mini", "arrived", scaling="standard", clock="epochs")),
+        ),
+    ),
+    Lesson(
+        "rate",
+        "descent",
+        topics=(3, 15),
+        answer="a",
+        choices={"descent": {"data": "simulated", "racers": ("full", "adam")}},
+        steps=(
+            Step("descent", raced("full", "crawling", scaling="standard")),
+            Step(
+                "descent", raced("full", "diverged", scaling="standard"), raced("adam", "arrived")
+            ),
+        ),
+    ),
+    Lesson(
+        "backpropagation",
+        "inside",
+        topics=(7, 8, 9),
+        answer="a",
+        choices={"inside": {"network": "coffee", "phase": "input", "w": -1.0}},
+        steps=(
+            Step("inside", _stepped_through(("forward", 1), ("forward", 2), ("loss", 0))),
+            Step("inside", _stepped_through(("backward", 2), ("backward", 1), ("update", 0))),
+            Step("inside", when(lambda work: abs((work.inside.seen.slope or 0) - 4) < 0.05)),
+        ),
+    ),
+    Lesson(
+        "activations",
+        "inside",
+        topics=(10, 11),
+        answer="a",
+        settings={
+            "dataset": "circle",
+            "hidden": "8,4",
+            "activation": "linear",
+            "learning-rate": "0.01",
+        },
+        choices={"inside": {}},
+        steps=(
+            _played("circle", activated_by("linear"), trained(100)),
+            Step("inside", when(lambda work: work.inside.seen.fold_gap is not None)),
+            _played("circle", activated_by("relu"), reaches("cv-accuracy", 0.95)),
+            Step(
+                "inside",
+                when(lambda work: work.inside.choices.shift < 0),
+                when(lambda work: (work.inside.seen.dead or 0) >= 3),
+            ),
+        ),
+    ),
+    Lesson(
+        "softmax",
+        "inside",
+        topics=(13,),
+        answer="b",
+        choices={"inside": {"topic": "softmax"}, "digits": {"view": "read"}},
+        steps=(
+            Step("inside", when(lambda work: work.inside.seen.naive_failed)),
+            Step("digits", when(lambda work: work.digits.reading and work.digits.reading.drawn)),
+        ),
+    ),
+    Lesson(
+        "bias",
+        "judging",
+        topics=(20, 21, 23, 24),
+        answer="c",
+        settings={**EXAMPLES["underfit"], "learning-rate": "0.03", "epochs": "100"},
+        epoch=100,
+        choices={"diagnose": {"view": "verdict"}},
+        steps=(
+            Step("diagnose", diagnosed(VerdictSeen, lambda seen: seen.baseline_source == "typed")),
+            Step(
+                "diagnose",
+                diagnosed(RemedyApplied, lambda remedy: remedy.effect == "gain"),
+                reaches("cv-accuracy", 0.9),
+                data="circle",
+            ),
+        ),
+    ),
+    Lesson(
+        "variance",
+        "judging",
+        topics=(20, 22, 23),
+        answer="b",
+        settings=_without(EXAMPLES["overfit"], "epochs"),
+        choices={"diagnose": {"view": "verdict"}},
+        steps=(
+            _played("moons", reaches("train-loss", 0.03)),
+            Step("diagnose", diagnosed(VerdictSeen, lambda seen: seen.verdict == "high_variance")),
+            _played("moons", penalised, trained(100), reaches("cv-loss", 0.5)),
+        ),
+    ),
+    Lesson(
+        "selection",
+        "judging",
+        topics=(18, 19),
+        answer="b",
+        settings=EXAMPLES["polynomial"],
+        epoch=int(EXAMPLES["polynomial"]["epochs"]),
+        choices={"diagnose": {"view": "select", "axis": "degree"}},
+        steps=(
+            Step(
+                "diagnose",
+                diagnosed(ModelAdopted, lambda model: model.axis == "degree" and model.lowest_j_cv),
+                data="curve",
+            ),
+        ),
+    ),
+    Lesson(
+        "skewed",
+        "judging",
+        topics=(4, 27),
+        answer="a",
+        settings=PRESETS["credit"],
+        epoch=100,
+        steps=(
+            _on_credit(reaches("cv-recall", 0.8), reaches("cv-precision", 0.15)),
+            _on_credit(reaches("cv-precision", 0.6)),
+            _on_credit(reaches("cv-f1", 0.42)),
+        ),
+    ),
+    Lesson(
+        "little-data",
+        "practice",
+        topics=(16, 25),
+        answer="c",
+        choices={
+            "digits": {
+                "view": "layers",
+                "plans": {
+                    "layers": LayersPlan(seeds=5),
+                    "adding": AddingPlan(seeds=5, distortions=("shift", "rotate")),
+                },
+            }
+        },
+        steps=(Step("digits", measured(LayersPlan)), Step("digits", measured(AddingPlan))),
+    ),
+    Lesson(
+        "transfer",
+        "practice",
+        topics=(26,),
+        answer="c",
+        choices={"digits": {"view": "transfer", "plans": {"transfer": TransferPlan(seeds=5)}}},
+        steps=(
+            Step("digits", measured(TransferPlan, source="synthetic")),
+            Step("digits", measured(TransferPlan, source="low")),
+        ),
+    ),
+    Lesson(
+        "keras",
+        "practice",
+        topics=(17,),
+        answer="b",
+        settings=_without(COFFEE, "epochs"),
+        steps=(
+            _played("coffee", penalised, reaches("cv-accuracy", 0.95)),
+            Step("data", penalised, when(lambda work: work.library == "keras")),
+        ),
+    ),
+)
+LESSONS = {lesson.name: lesson for lesson in _LESSONS}
+
+
+def after(lesson: Lesson) -> Lesson | None:
+    return next(iter(_LESSONS[_LESSONS.index(lesson) + 1 :]), None)

@@ -1,0 +1,92 @@
+"""The task in view on every page while a lesson is under way."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from playground.teaching.lessons.catalogue import after
+from playground.teaching.lessons.lesson import Lesson
+from playground.texts import Message
+from playground.training.run import Run
+from playground.ui.banner import Mark, banner
+from playground.ui.lessons.course import (
+    check,
+    course,
+    current_work,
+    follow_link,
+    in_assignment,
+    leave,
+)
+from playground.ui.lessons.parts import explanation, paragraph, prediction, words
+from playground.ui.shell import page_path
+from playground.ui.visitor import t
+
+POLL = 1.0  # seconds
+STYLE = Path(__file__).with_name("style.css")
+
+
+def lesson_bar(page: str) -> None:
+    """The shell calls this after the page's body, which is what some goals look at."""
+    if destination := follow_link(page):
+        st.switch_page(page_path(destination))
+    progress = course().progress
+    if page == "lessons" or not (lesson := progress.lesson) or in_assignment():
+        return
+    check(page)
+    step, done, title = progress.step, progress.done, lesson.says("title")
+
+    def marks(_: Run) -> list[Mark]:
+        if not step:
+            return [Mark(Message("lessons.all_steps"), True, f"{done}/{done}")]
+        met, status, value = step.check(current_work(page))
+        return [Mark(status, met, value)] if status else []
+
+    if step:
+        heading = t("lessons.step_of", title=title, step=done + 1, steps=len(lesson.steps))
+        task = words(lesson.says(f"step{done + 1}"))
+    else:
+        heading, task = words(title), t("lessons.complete")
+    with banner(heading, task, marks):
+        if step and step.page != page:
+            label = t("lessons.go", page=Message(f"shell.page.{step.page}"))
+            if st.button(label, key="lesson-go", type="primary"):
+                st.switch_page(page_path(step.page))
+        _reader(lesson, finished=not step)
+        if not step:
+            _onward(lesson)
+        st.button(
+            "", "lesson-leave", t("lessons.leave"), leave, icon=":material/close:", type="tertiary"
+        )
+        with st.container(key="lesson-unseen"):
+            st.html(STYLE)
+            if step:
+                _watch(page, done)
+
+
+@st.fragment(run_every=POLL)
+def _watch(page: str, done: int) -> None:
+    """The stage, the pad, the threshold and every job rerun only their own fragments."""
+    check(page)
+    if course().progress.done != done:
+        st.rerun()
+
+
+def _reader(lesson: Lesson, finished: bool) -> None:
+    label = t("lessons.see_why" if finished else "lessons.about")
+    popover = st.popover(label, type="primary" if finished else "secondary", key="lesson-reader")
+    with popover, st.container(width=440):
+        if finished:
+            st.caption(words(lesson.says("question")))
+            explanation(lesson)
+        else:
+            paragraph(lesson.says("text"))
+            prediction(lesson)
+        st.page_link(page_path("lessons"), label=t("lessons.all"), icon=":material/school:")
+
+
+def _onward(lesson: Lesson) -> None:
+    following = after(lesson)
+    if st.button(t("lessons.next" if following else "lessons.all"), key="lesson-next"):
+        course().chosen = (following or lesson).name
+        leave()
+        st.switch_page(page_path("lessons"))

@@ -1,0 +1,136 @@
+"""The visitor's progress, and how a lesson sets the other pages up and looks at them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from playground.analysis.digits.study import Plan
+from playground.analysis.kept import Kept
+from playground.teaching.lessons.catalogue import LESSONS
+from playground.teaching.lessons.goals import Check, Work
+from playground.teaching.lessons.lesson import Lesson
+from playground.teaching.lessons.progress import Progress, lesson_in
+from playground.texts import Message, Problem
+from playground.ui.descent import descent_state, set_up_descent
+from playground.ui.diagnose import desk as diagnose
+from playground.ui.digits.controls import desk as digits_desk
+from playground.ui.inside import inside_state, set_up_inside
+from playground.ui.kept import shelf
+from playground.ui.visitor import visitor
+
+
+@dataclass
+class Course:
+    progress: Progress = field(default_factory=Progress)
+    chosen: str = next(iter(LESSONS))  # the lesson on show on the Lessons page
+    word: str = ""  # what was last put in the address; any other word there is news
+    own: Kept | None = None  # the visitor's experiment that a lesson last replaced
+
+
+def course() -> Course:
+    own: Course = st.session_state.setdefault("lessons", Course())
+    return own
+
+
+def _set_up_diagnose(**choices: Any) -> None:
+    desk = diagnose.desk()
+    desk.records, desk.picked, desk.baseline, desk.folds = [], None, None, 0
+    vars(desk).update(choices)
+
+
+def _set_up_digits(view: str, plans: dict[str, Plan] | None = None) -> None:
+    desk, kinds = digits_desk(), {type(plan) for plan in (plans or {}).values()}
+    desk.view, desk.plans, desk.reading = view, desk.plans | (plans or {}), None
+    desk.studies = {plan: study for plan, study in desk.studies.items() if type(plan) not in kinds}
+
+
+_SET_UP: dict[str, Callable[..., None]] = {
+    "descent": set_up_descent,
+    "inside": set_up_inside,
+    "diagnose": _set_up_diagnose,
+    "digits": _set_up_digits,
+}
+
+
+def _set_up_pages(lesson: Lesson) -> None:
+    for page, choices in lesson.choices.items():
+        _SET_UP[page](**choices)
+    course().chosen = lesson.name
+
+
+def note_progress() -> None:
+    """Put it in the address, so that a reload finds it."""
+    own, extras = course(), visitor().extras
+    own.word = own.progress.word
+    if own.word:
+        extras["lesson"] = own.word
+    else:
+        extras.pop("lesson", None)
+
+
+def in_assignment() -> bool:
+    return "assignment" in visitor().extras or bool(visitor().session.locked)
+
+
+def start(lesson: Lesson) -> None:
+    """Set a lesson up. Raises Problem, and changes nothing, if that cannot be done."""
+    guest, own = visitor(), course()
+    if in_assignment():
+        raise Problem("lessons.locked")
+    if kept := own.progress.begin(lesson, guest.session, shelf()):
+        own.own = kept
+        guest.notices.append(Message("compare.set_aside", number=kept.number))
+    _set_up_pages(lesson)
+    note_progress()
+
+
+def leave() -> None:
+    check("lessons")  # one last look, at whatever was changed on the stage
+    course().progress.lesson = None
+    note_progress()
+
+
+def follow_link(page: str) -> str | None:
+    """Act on a `lesson` that a link or a file has brought. Returns a page to draw afresh.
+
+    A bare name starts that lesson, except on the Lessons page, which opens it to be read. A name
+    with progress after it carries on from there.
+    """
+    own, word = course(), visitor().extras.get("lesson", "")
+    if word == own.word or in_assignment():
+        return None
+    own.progress.lesson = None
+    try:
+        if "." in word:
+            _set_up_pages(own.progress.resume(word))
+            return page
+        if word:
+            lesson = lesson_in(word)
+            own.chosen = lesson.name
+            if page != "lessons":
+                start(lesson)
+                return lesson.steps[0].page
+    except Problem as problem:
+        visitor().notices.append(problem.message)
+    finally:
+        note_progress()
+    return None
+
+
+def current_work(page: str) -> Work:
+    """Hold the session's lock for as long as this is in use."""
+    state = st.session_state
+    exporting = page == "data" and state.get("data-tab") == 1
+    library = state.get("files-library", "") if exporting else ""
+    pages = descent_state(), inside_state(), digits_desk(), diagnose.records()
+    return Work(visitor().session.run, *pages, library)
+
+
+def check(page: str) -> Check:
+    """Judge the lesson under way by what the visitor has now."""
+    with visitor().session.lock:
+        result = course().progress.check(current_work(page))
+    note_progress()
+    return result

@@ -1,0 +1,144 @@
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from playground.analysis.kept import KEPT_RUNS, Shelf
+from playground.data.plane import Point
+from playground.data.sources import SOURCES, load
+from playground.experiment.edits import Points
+from playground.experiment.presets import preset
+from playground.experiment.settings import Settings
+from playground.teaching.lessons.catalogue import LESSONS
+from playground.teaching.lessons.goals import Work
+from playground.teaching.lessons.lesson import GUESSES
+from playground.teaching.lessons.progress import Progress
+from playground.texts import Problem, section
+from playground.training.run import Run
+from playground.training.session import Session
+
+XOR = LESSONS["two-lines"]
+
+
+def begun(lesson=XOR):
+    progress, session, shelf = Progress(), Session(), Shelf()
+    progress.begin(lesson, session, shelf)
+    return progress, session, shelf
+
+
+def test_every_lesson_has_exactly_the_text_that_it_needs():
+    for name, lesson in LESSONS.items():
+        prefix = f"lessons.{name}."
+        has = {key.removeprefix(prefix) for key in section("lessons") if key.startswith(prefix)}
+        steps = {f"step{number + 1}" for number in range(len(lesson.steps))}
+        assert has == {"title", "text", "question", "why", *GUESSES, *steps}, name
+        assert lesson.answer in GUESSES and f"lessons.group.{lesson.group}" in section("lessons")
+
+
+def test_the_docs_map_all_27_topics_to_the_lessons_that_teach_them():
+    page = (Path(__file__).parents[2] / "docs/course.md").read_text("utf-8")
+    rows = dict(re.findall(r"^\| (\d+) \|.*\|(.*)\|$", page, re.M))
+    assert list(map(int, rows)) == list(range(1, 28))
+    for topic, cell in rows.items():
+        teaching = [name for name, lesson in LESSONS.items() if int(topic) in lesson.topics]
+        assert teaching and re.findall(r"`(.*?)`", cell) == teaching, topic
+
+
+def test_two_hidden_units_get_stuck_on_the_corners_from_most_starts():
+    runs = (Run(preset("two-lines").changed(start_seed=seed)) for seed in range(20))
+    solved = sum(run.advance(epoch=300).fit.figures()[0, 2] == 1 for run in runs)
+    assert 3 <= solved < 10
+
+
+def test_steps_are_taken_in_order_and_stay_done():
+    progress, session, _ = begun()
+    session.change(hidden="2")
+    check = progress.check(Work(session.run.advance(epoch=300)))
+    assert (progress.done, str(check.status)) == (0, "Needs Hidden layers: None")
+    session.change(hidden="none")
+    progress.check(Work(session.run.advance(epoch=100)))
+    session.reset()
+    progress.check(Work(session.run))
+    assert progress.done == 1 and not progress.finished
+
+
+@pytest.mark.parametrize("trick", ["more units", "easier data", "a corner erased"])
+def test_solving_another_problem_does_not_count(trick):
+    progress, session, _ = begun()
+    progress.done = 1
+    session.change(hidden="8" if trick == "more units" else "2")
+    if trick == "easier data":
+        session.change(dataset="separable")
+    if trick == "a corner erased":
+        session.edit_points(Points(erase=(0,)))
+    assert session.run.advance(epoch=300).fit.figures()[0, 2] == 1
+    assert not progress.check(Work(session.run)).met
+
+
+@pytest.mark.parametrize("data", SOURCES)
+def test_every_step_can_be_judged_on_any_data(data):
+    work = Work(Run(Settings(dataset=data, split="100/0/0")))
+    for lesson in LESSONS.values():
+        for step in lesson.steps:
+            met, status, _ = step.check(work)
+            assert not met and (status is None or status.render("zh"))
+
+
+@pytest.mark.parametrize("work", ["settings", "training", "points", "weights", "table"])
+def test_the_visitors_own_work_is_kept_before_a_lesson_replaces_it(work):
+    session, shelf = Session(), Shelf()
+    {
+        "settings": lambda: session.change(hidden="3,3"),
+        "training": lambda: session.run.advance(epoch=2),
+        "points": lambda: session.edit_points(Points((Point(1, 2, 0, False),))),
+        "weights": lambda: session.set_weight(0, 0, 0, 1.5),
+        "table": lambda: session.use_table(load("moons")),
+    }[work]()
+    before = session.run
+    kept = Progress().begin(XOR, session, shelf)
+    assert shelf.runs == [kept] and kept.holds(before)
+    assert session.settings.dataset == "xor-corners"
+
+
+def test_going_through_the_course_keeps_only_what_was_made_by_hand():
+    progress, session, shelf = begun()
+    for lesson in LESSONS.values():
+        progress.begin(lesson, session, shelf)
+        session.pause()
+        if lesson.settings:
+            session.change(learning_rate=0.02)
+        progress.check(Work(session.run))
+    assert not shelf.runs
+    session.set_weight(0, 0, 0, 1.5)
+    progress.check(Work(session.run))
+    assert progress.begin(XOR, session, shelf)
+
+
+@pytest.mark.parametrize("obstacle", ["no_room", "locked"])
+def test_a_lesson_that_cannot_start_changes_nothing(obstacle):
+    progress, session, shelf = Progress(), Session(Run(Settings(dataset="spiral"))), Shelf()
+    if obstacle == "locked":
+        session.locked = frozenset({"l2"})
+    else:
+        for _ in range(KEPT_RUNS):
+            shelf.keep(Run(Settings()))
+    with pytest.raises(Problem) as caught:
+        progress.begin(XOR, session, shelf)
+    assert caught.value.message.key == f"lessons.{obstacle}"
+    assert (progress.lesson, session.settings.dataset) == (None, "spiral")
+
+
+@given(st.sampled_from([*LESSONS, "", "nonsense"]), st.text("0123456789abc.²-", max_size=4))
+@example("two-lines", "9z")
+def test_any_word_in_a_link_is_refused_or_resumes_at_a_real_step(name, place):
+    progress, again = Progress(), Progress()
+    with suppress(Problem):
+        progress.resume(f"{name}.{place}")
+    assert (progress.lesson is not None) == (name in LESSONS)
+    if progress.lesson:
+        assert 0 <= progress.done <= len(progress.lesson.steps)
+        again.resume(progress.word)
+        assert again == progress
