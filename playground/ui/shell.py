@@ -63,6 +63,10 @@ def page(name: str) -> Iterator[Visitor]:
         st.caption(t("shell.fetching"))
         st.stop()
     follow_assignment(guest)
+    if "lesson" in guest.extras:  # imported late, since it loads every teaching page
+        from playground.ui.lessons.bar import lesson_bar
+
+        lesson_bar(name)
     if name != "playground":
         _settle(guest)
     try:

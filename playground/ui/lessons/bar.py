@@ -26,8 +26,8 @@ STYLE = Path(__file__).with_name("style.css")
 
 
 def lesson_bar(page: str) -> None:
-    """The shell calls this after the page's body, which is what some goals look at."""
-    if destination := follow_link(page):
+    """The shell calls this before the page's body, which a link may have to set up."""
+    if (destination := follow_link(page)) and destination != page:
         st.switch_page(page_path(destination))
     progress = course().progress
     if page == "lessons" or not (lesson := progress.lesson) or in_assignment():
@@ -65,7 +65,7 @@ def lesson_bar(page: str) -> None:
 
 @st.fragment(run_every=POLL)
 def _watch(page: str, done: int) -> None:
-    """The stage, the pad, the threshold and every job rerun only their own fragments."""
+    """A page's body runs after the bar, and its live parts rerun only their own fragments."""
     check(page)
     if course().progress.done != done:
         st.rerun()

@@ -13,6 +13,7 @@ from playground.teaching.lessons.goals import Check, Work
 from playground.teaching.lessons.lesson import Lesson
 from playground.teaching.lessons.progress import Progress, lesson_in
 from playground.texts import Message, Problem
+from playground.ui.assignment import current_assignment
 from playground.ui.descent import descent_state, set_up_descent
 from playground.ui.diagnose import desk as diagnose
 from playground.ui.digits.controls import desk as digits_desk
@@ -71,7 +72,7 @@ def note_progress() -> None:
 
 
 def in_assignment() -> bool:
-    return "assignment" in visitor().extras or bool(visitor().session.locked)
+    return bool(current_assignment() or visitor().session.locked)
 
 
 def start(lesson: Lesson) -> None:
@@ -93,7 +94,7 @@ def leave() -> None:
 
 
 def follow_link(page: str) -> str | None:
-    """Act on a `lesson` that a link or a file has brought. Returns a page to draw afresh.
+    """Act on a `lesson` that a link or a file has brought. Returns the page to go to.
 
     A bare name starts that lesson, except on the Lessons page, which opens it to be read. A name
     with progress after it carries on from there.
@@ -105,8 +106,7 @@ def follow_link(page: str) -> str | None:
     try:
         if "." in word:
             _set_up_pages(own.progress.resume(word))
-            return page
-        if word:
+        elif word:
             lesson = lesson_in(word)
             own.chosen = lesson.name
             if page != "lessons":

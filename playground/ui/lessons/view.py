@@ -17,7 +17,7 @@ from playground.ui.widgets import noting_problems
 
 
 def lessons_page() -> None:
-    follow_link("lessons")
+    follow_link("lessons")  # the shell skips this when a file has taken the lesson away
     if not in_assignment():
         check("lessons")
     st.html(STYLE)
