@@ -1,7 +1,5 @@
 """The visitor's kept runs, and going back to a run in the Playground."""
 
-from typing import NoReturn
-
 import streamlit as st
 
 from playground.analysis.kept import Kept, Shelf, loses_work
@@ -9,9 +7,7 @@ from playground.experiment.edits import SetWeight
 from playground.experiment.settings import label
 from playground.texts import Message, Problem
 from playground.training.run import Run
-from playground.ui.shell import page_path
 from playground.ui.visitor import visitor
-from playground.ui.widgets import noting_problems
 
 
 def shelf() -> Shelf:
@@ -33,15 +29,11 @@ def keep_current() -> Message:
     return Message("compare.kept_as", number=kept.number, epoch=kept.epoch)
 
 
-def open_in_playground(run: Run, epoch: int | None = None) -> NoReturn:
-    """Make `run` the current one and go there, or stay and say why not. Not for callbacks."""
-    with noting_problems():
-        _make_current(run, epoch)
-        st.switch_page(page_path("playground"))
-    st.rerun()
+def make_current(run: Run, epoch: int | None = None) -> None:
+    """Put `run` in the Playground, first keeping any work of the visitor's that it would replace.
 
-
-def _make_current(run: Run, epoch: int | None) -> None:
+    Raises Problem, and changes nothing, if it may not be opened.
+    """
     guest = visitor()
     session = guest.session
     with session.lock:

@@ -32,7 +32,7 @@ from playground.ui.comparing import (
     settings_words,
     shortened,
 )
-from playground.ui.kept import keep_current, kept_runs, open_in_playground, shelf
+from playground.ui.kept import keep_current, kept_runs, make_current, shelf
 from playground.ui.shell import page_path
 from playground.ui.visitor import md, t, visitor
 from playground.ui.widgets import chart, noting_problems
@@ -130,7 +130,9 @@ def _card(kept: Kept, values: dict[str, str], histogram: Histogram, height: int)
         st.caption(t("compare.kept.zeros", zeros=histogram.zeros, total=histogram.total))
         with st.container(horizontal=True, horizontal_alignment="distribute", gap="xxsmall"):
             if st.button(t("compare.open"), f"{key}-open", t("compare.open_help"), size="small"):
-                open_in_playground(kept.reopened())
+                with noting_problems():
+                    make_current(kept.reopened())
+                    st.switch_page(page_path("playground"))
             st.button(
                 t("compare.kept.remove"),
                 f"{key}-remove",

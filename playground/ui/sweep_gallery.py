@@ -1,10 +1,11 @@
 """A sweep's gallery of boundaries."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any
 
+import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from playground.analysis.sweep import Sweep, SweepState
@@ -13,13 +14,15 @@ from playground.charts.frames import Painter
 from playground.charts.gallery import backdrop, surface
 from playground.charts.scene import COLORS
 from playground.data.plane import LEVELS
+from playground.texts import Problem
 from playground.training.history import FIGURES
 from playground.training.run import Run
 from playground.training.stacks import Outcome
 from playground.ui.comparing import choices, figure_name, number, settings_words
 from playground.ui.component import mount
-from playground.ui.kept import open_in_playground
-from playground.ui.visitor import t, visitor
+from playground.ui.kept import make_current
+from playground.ui.shell import page_path
+from playground.ui.visitor import md, t, visitor
 
 TILES = 80  # on one page
 OUTPUTS = 400  # and the grids that their pictures are made of
@@ -35,10 +38,6 @@ def show_gallery(
 ) -> None:
     """The first `seeds` runs of the combinations in `shown`. Any page numbers go in `bar`."""
     sweep, own = state.sweep, choices()
-    pressed = own.pop("pressed", None)
-    if pressed in range(len(sweep.trials)) and (outcome := state.outcomes[pressed]):
-        open_in_playground(Run(sweep.experiment(pressed)), outcome.epoch)
-
     places = [place for combination in shown for place in sweep.places(combination)[:seeds]]
     outputs = max(sweep.combinations[c].setup.data.outputs for c in shown)
     size = min(TILES, OUTPUTS // outputs)
@@ -64,7 +63,13 @@ def show_gallery(
             }
             tile |= {"name": seed if seeds > 1 else name, "title": f"{name} · {seed}"}
             groups[-1]["tiles"].append(tile | _standing(state, place, goal))
+    answer = own.get("answer", {})
+    if refusal := answer.get("refusal"):
+        st.toast(md(refusal), icon=":material/info:", duration="long")
+        answer |= {"refusal": None, "refused": True}
     gallery = {
+        "answered": answer.get("press"),
+        "refused": "refused" in answer,
         "layout": f"{own['sweeps']} {visitor().lang} {seeds} {places}",
         "groups": groups,
         "backdrops": list(backdrops.values()),
@@ -72,7 +77,10 @@ def show_gallery(
         "catalog": {"colors": COLORS, "levels": LEVELS},
         "hint": t("compare.open_help"),
     }
-    mount("gallery", gallery, key="sweep-gallery", on_event=_press)
+    mount("gallery", gallery, key="sweep-gallery", on_event=partial(_open, state))
+    # The browser follows this link. st.switch_page would race with the redraws of a running sweep.
+    with st.container(key="gallery-exit"):
+        st.page_link(page_path("playground"), label=t("shell.page.playground"))
 
 
 def _columns(count: int) -> int:
@@ -80,11 +88,20 @@ def _columns(count: int) -> int:
     return next((n for n in (6, 5, 7, 8) if count % n == 0), 5 if count < 10 else 6)
 
 
-def _press(event: object) -> None:
-    """The browser repeats a press in case it is lost. Only the first that arrives counts."""
+def _open(state: SweepState, event: object) -> None:
+    """The browser repeats a press until it is answered. Only the first that arrives counts."""
     own = choices()
-    if isinstance(event, dict) and type(event.get("place")) is int and event != own.get("press"):
-        own |= {"press": event, "pressed": event["place"]}
+    if not isinstance(event, dict) or type(press := event.get("press")) is not int:
+        return
+    place = event.get("place")
+    if type(place) is not int or place not in range(len(state.outcomes)):
+        return
+    if (outcome := state.outcomes[place]) and press != own.get("answer", {}).get("press"):
+        own["answer"] = {"press": press, "refusal": None}
+        try:
+            make_current(Run(state.sweep.experiment(place)), outcome.epoch)
+        except Problem as problem:
+            own["answer"]["refusal"] = problem.message
 
 
 def _standing(state: SweepState, place: int, goal: Goal) -> dict[str, object]:

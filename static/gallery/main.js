@@ -18,15 +18,24 @@ let tiles = new Map(); // by the run's place in the sweep
 let layout = "";
 let trigger = null;
 let repeat = 0;
+let press = null; // the one that Python has yet to answer
 
 function open(place) {
-  const event = { place, press: Date.now() };
+  press = Date.now();
+  const event = { place, press };
   const send = (left) => {
     trigger?.("event", event);
     if (left) repeat = setTimeout(send, 1000, left - 1);
   };
   clearTimeout(repeat);
   send(REPEATS);
+}
+
+function follow({ answered, refused }) {
+  if (press === null || answered !== press) return;
+  press = null;
+  clearTimeout(repeat);
+  if (!refused) document.querySelector(".st-key-gallery-exit a")?.click();
 }
 
 function drawPoints(ctx, scene, { colors, levels }) {
@@ -81,6 +90,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   trigger = setTriggerValue;
   readTheme(parentElement.host);
   const gallery = unpack(data);
+  follow(gallery);
   if (gallery.layout !== layout) arrange(gallery);
   layout = gallery.layout;
   for (const { place, frame, backdrop, note, mark, epoch } of gallery.groups.flatMap((g) => g.tiles)) {

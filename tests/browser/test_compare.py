@@ -1,4 +1,5 @@
 import csv
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -86,3 +87,10 @@ def test_a_long_sweep_shows_its_first_pictures_and_can_be_cancelled(visit):
     expect(page.get_by_text("These are the results so far")).to_be_visible()
     expect(tiles.first).to_contain_text("J_cv")
     expect(tiles.last).to_contain_text("Not trained yet")
+
+
+def test_a_run_can_be_opened_while_its_sweep_is_still_training(visit):
+    page = visit("/compare?epochs=900000")
+    start_sweep(page, 15).nth(1).click()
+    expect(page.get_by_label("Hidden layers", exact=True)).to_have_value("2")
+    expect(page).to_have_url(re.compile("start-seed=1"))
