@@ -1,4 +1,4 @@
-"""A distant visitor, a first visit, and a day's comings and goings: `python -m benchmarks.hosting`."""
+"""A distant visitor, a first visit, and a day of visitors: `python -m benchmarks.hosting`."""
 
 import asyncio
 import statistics

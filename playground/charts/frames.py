@@ -9,12 +9,13 @@ from playground.data.features import Term, chosen_terms
 from playground.data.names import term_name
 from playground.experiment.setup import Setup
 from playground.nn import ACTIVATIONS, Array, Conv, Dense, Forward
-from playground.training.history import History
+from playground.training.history import FIGURES, History
 from playground.training.session import Moment
 
 UNITS_SHOWN = 8  # per layer; the diagram abridges the rest
 TILE = 16  # the side of a unit's picture
 CURVE_POINTS = 256
+SMOOTHING = 12  # records
 
 
 def _bytes(pictures: Array, reach: Array | float | None = None) -> Array:
@@ -124,7 +125,11 @@ def curves(history: History) -> dict[str, Array]:
     last = history.count - 1
     every = 1 << (last // CURVE_POINTS).bit_length()
     kept = np.append(np.arange(0, last, every), last)
-    return {"epochs": history.epochs[kept].astype(np.int32), "values": history.values[kept, 0].T}
+    values = history.values[kept, 0]
+    # One batch's gradient is too noisy to compare layers by, so each is averaged with those before.
+    before = np.clip(kept[:, None] - np.arange(SMOOTHING), min(1, last), None)
+    values[1:, len(FIGURES) :] = history.values[before[1:], 0, len(FIGURES) :].mean(axis=1)
+    return {"epochs": history.epochs[kept].astype(np.int32), "values": values.T}
 
 
 def _switchable(setup: Setup) -> list[Term]:

@@ -241,11 +241,14 @@ class Session(Task):
             self.run.edit(SetWeight(layer, row, unit, value))
             self._changed()
 
+    def stopping_rule(self) -> str | None:
+        """The setting that has stopped the run, if one has."""
+        rule = _RULES.get(self.run.status)
+        return rule if rule and getattr(self.settings, field_name(rule)) is not None else None
+
     def _lift_stop(self) -> None:
         """Asking a stopped run for more switches off the rule that stopped it."""
-        while (rule := _RULES.get(self.run.status)) and getattr(
-            self.settings, field_name(rule)
-        ) is not None:
+        while rule := self.stopping_rule():
             self.change(**{rule: None})
 
     def play(self) -> None:

@@ -9,7 +9,7 @@ from playground.data.sources import SOURCES
 from playground.experiment.edits import Change, Points, SetWeight
 from playground.experiment.presets import preset
 from playground.experiment.settings import DEFAULT_EPOCHS, Settings
-from playground.training.explain import explain
+from playground.training.explain import advice, explain
 from playground.training.run import Run
 
 
@@ -149,3 +149,18 @@ def test_balanced_class_weights_trade_precision_for_recall():
         return (run.predict(rows.x[rows.y == 1]) >= 0.5).mean()
 
     assert recall(1) < 0.5 < 0.8 < recall("balanced")
+
+
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+def test_a_penalty_that_flattens_the_network_is_named(penalty):
+    run = Run(Settings(**{penalty: 0.3}), 300).advance()
+    assert np.ptp(run.predict(run.setup.data.x)) < 0.01 and "Lower λ" in str(explain(run))
+
+
+def test_a_stuck_run_gets_advice_and_a_learning_one_does_not():
+    def after(**values):
+        return advice(Run(Settings(**values)).advance(epoch=800))
+
+    assert "without a hidden layer" in str(after(hidden="none"))
+    assert "more units" in str(after(hidden="1"))
+    assert after() is None and after(dataset="spiral", hidden="8,8,8") is None

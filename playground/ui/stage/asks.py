@@ -40,6 +40,6 @@ class View(BaseModel):
 
 
 class Ask(Envelope):
-    events: list[Event] = []
+    events: tuple[Event, ...] = ()
     view: View = View()
     lag: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0  # recent round trips, in seconds

@@ -13,10 +13,10 @@ from playground.charts.weights import weight_window
 from playground.data.plane import Point
 from playground.experiment.edits import Points
 from playground.experiment.presets import PRESETS, preset
-from playground.experiment.settings import DEFAULT_EPOCHS
+from playground.experiment.settings import DEFAULT_EPOCHS, label
 from playground.experiment.setup import Setup
 from playground.texts import Message, Problem
-from playground.training.explain import explain
+from playground.training.explain import advice, explain
 from playground.training.scheduler import SCHEDULER, Job
 from playground.training.session import Moment
 from playground.ui.address import address_state
@@ -39,6 +39,7 @@ class Feed:
         self._guest, self._session = guest, guest.session
         self._link, self._ask = Link(), Ask()
         self._notice: tuple[str, Message] | None = None  # about the latest event
+        self._noticed_at = 0  # the session's revision then; another page's change outdates it
         self._painted: Setup | None = None
         self._picture = 0  # goes up when the data set's points must be sent again
         self._frame_seconds, self._frame_bytes = 0.0, 0
@@ -56,6 +57,7 @@ class Feed:
                 self._act(event)
             except Problem as problem:
                 self._notice = "problem", problem.message
+            self._noticed_at = self._session.revision
 
     def _act(self, event: Event) -> None:
         session = self._session
@@ -82,7 +84,10 @@ class Feed:
             "keep": self._keep,
             "curve": self._toggle_curve,
         }
+        rule = session.stopping_rule()
         actions[event.do]()
+        if rule and event.do in ("play", "step", "batch"):
+            self._notice = "state", Message("stage.rule_lifted", name=label(rule))
 
     def _load_preset(self, name: str) -> None:
         if name in PRESETS:
@@ -156,11 +161,15 @@ class Feed:
 
     def _note(self) -> dict[str, str]:
         session, lang = self._session, self._guest.lang
-        if self._notice:
+        if self._notice and self._noticed_at == session.revision:
             return {"tone": self._notice[0], "text": self._notice[1].render(lang)}
         if message := session.problem or explain(session.run):
-            trouble = message.key in ("run.diverged", "run.bouncing") or session.problem
+            trouble = (
+                message.key in ("run.diverged", "run.bouncing", "run.flattened") or session.problem
+            )
             return {"tone": "problem" if trouble else "state", "text": message.render(lang)}
+        if not parts.preset_name(session) and (message := advice(session.run)):
+            return {"tone": "state", "text": message.render(lang)}
         return {"tone": "hint", "text": parts.caption(session, lang)}
 
     def _frames(self, moments: list[Moment]) -> list[dict[str, object]]:

@@ -75,6 +75,10 @@ def catalog(lang: str) -> dict[str, object]:
     }
 
 
+def preset_name(session: Session) -> str | None:
+    return _PRESETS.get(session.settings)
+
+
 def _inapplicable(session: Session) -> list[str]:
     """Settings that would do nothing for this data."""
     data, name = session.run.setup.data, session.settings.dataset
@@ -99,7 +103,7 @@ def describe(session: Session, lang: str) -> dict[str, object]:
     data, plane = setup.data, setup.plane
     return {
         "settings": settings.spelled(),
-        "preset": _PRESETS.get(settings),
+        "preset": preset_name(session),
         "speed": session.speed,
         "locked": sorted(session.locked),
         "hidden": sorted(session.hidden),
@@ -143,6 +147,6 @@ def marks(session: Session, lang: str) -> list[tuple[int, str]]:
 
 def caption(session: Session, lang: str) -> str:
     """What the current preset shows, or how to begin."""
-    name = _PRESETS.get(session.settings)
+    name = preset_name(session)
     hint = "stage.hint_playing" if session.playing else "stage.hint"
     return text(f"presets.{name}.caption" if name else hint, lang)

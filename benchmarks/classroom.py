@@ -1,0 +1,119 @@
+"""A class on one server, over Streamlit's real connection on loopback.
+
+    python -m benchmarks.classroom [--visitors 30] [--seconds 120] [--sweep]
+
+Everyone plays the spiral at the default pace, one of them in Chromium, and changes the learning
+rate about every ten seconds. The simulated visitors and the browser share the server's cores.
+"""
+
+import argparse
+import asyncio
+import random
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+import psutil
+from playwright.sync_api import Page
+
+from benchmarks import harness, live
+from benchmarks.student import Student
+from playground.sharing.links import from_query, read_link
+
+QUERY = "dataset=spiral&hidden=8,8"
+
+
+class Result(NamedTuple):
+    frames: float  # per second
+    epochs: float
+    delays: list[float]
+    errors: list[str]
+    link: str
+    step: int
+    weights: np.ndarray
+
+
+async def attend(url: str, seat: int, start: float, seconds: float) -> Result:
+    chance = random.Random(seat)
+    await asyncio.sleep(chance.uniform(0, 3))
+    async with Student(url, f"{QUERY}&seed={seat}") as student:
+        await asyncio.sleep(start - time.monotonic())
+        await student.ask([{"do": "play"}])
+        delays, end = [], start + seconds
+        while time.monotonic() < end:
+            await student.watch(min(end, time.monotonic() + chance.uniform(5, 15)))
+            rate = {"learning-rate": ("0.01", "0.003")[len(delays) % 2]}
+            delays.append(await student.ask([{"do": "set", "values": rate}]))
+        rates = np.array([len(student.steps), student.epoch]) / (time.monotonic() - start)
+        await student.ask([{"do": "pause"}])
+        last = student.answer["frames"][-1]
+        weights = student.array(last["weights"])
+        return Result(*rates, delays, student.errors, student.link, last["step"], weights)
+
+
+async def whole_class(url: str, count: int, start: float, seconds: float) -> list[Result]:
+    return await asyncio.gather(*(attend(url, seat, start, seconds) for seat in range(count)))
+
+
+def agrees_with_a_run_alone(result: Result) -> bool:
+    run = read_link(from_query(result.link)).run.advance(step=result.step)
+    return np.array_equal(run.network.params, result.weights)
+
+
+def start_largest_sweep(page: Page, url: str) -> None:
+    """1,000 runs, far longer than the benchmark, of networks up to 256 units wide."""
+    page.goto(f"{url}/compare?{QUERY}")
+    page.get_by_role("radio", name="Sweep").click()
+    for label, value in [
+        ("Values of Hidden layers", "8,8; 64,64; 128,128; 256,256"),
+        ("Seeds", "250"),
+    ]:
+        page.get_by_label(label, exact=True).fill(value)
+        page.keyboard.press("Enter")
+    page.get_by_role("button", name=re.compile("Train 1,?000 runs")).click()
+    page.get_by_role("button", name="Cancel").wait_for()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--visitors", type=int, default=30)
+    parser.add_argument("--seconds", type=float, default=120)
+    parser.add_argument("--sweep", action="store_true", help="one more visitor runs a sweep")
+    args = parser.parse_args()
+    with (
+        harness.server(env={"NN_PLAYGROUND_VISITORS": "1000"}) as server,
+        harness.chromium() as browser,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        process, viewport = psutil.Process(server.process.pid), {"width": 1366, "height": 768}
+        if args.sweep:
+            start_largest_sweep(browser.new_page(viewport=viewport), server.url)
+        page = live.playing(browser.new_page(viewport=viewport), f"{server.url}/?{QUERY}")
+        start = time.monotonic() + 6
+        others = pool.submit(
+            asyncio.run, whole_class(server.url, args.visitors - 1, start, args.seconds)
+        )
+        page.wait_for_timeout(1000 * (start - time.monotonic()))
+        process.cpu_percent()
+        watched, memory = [], 0
+        while time.monotonic() < start + args.seconds - 4:
+            watched.append(live.rates(page, 4))
+            memory = max(memory, process.memory_info().rss)
+        cpu, results = process.cpu_percent(), others.result()
+
+    frames, epochs = np.mean(watched, axis=0)
+    delays = 1000 * np.concatenate([result.delays for result in results])
+    print(f"{args.visitors} visitors for {args.seconds:.0f} s" + ", and a sweep" * args.sweep)
+    print(f"Chromium: {frames:.0f} frames/s, {epochs:.0f} epochs/s")
+    print(f"worst other: {min(r.frames for r in results):.0f} frames/s (target 15)")
+    print(f"worst other: {min(r.epochs for r in results):.0f} epochs/s (target 30)")
+    print(f"95% of {len(delays)} changes within {np.percentile(delays, 95):.0f} ms (target 500)")
+    print(f"server: {memory >> 20} MB at most (target 1500), {cpu:.0f}% of a core")
+    print(f"errors: {sum(len(result.errors) for result in results)}")
+    print(f"differing from a run alone: {sum(not agrees_with_a_run_alone(r) for r in results)}")
+
+
+if __name__ == "__main__":
+    main()
