@@ -124,3 +124,22 @@ def test_a_hidden_tab_stops_its_run_and_carries_on_when_shown(visit):
     epoch = stage(page).evaluate(still)
     page.evaluate(hide, False)
     expect(stage(page)).not_to_have_attribute("data-epoch", epoch)
+
+
+def test_after_an_upgrade_the_browser_runs_the_new_files_and_not_its_cached_ones(visit, tmp_path):
+    for name in ("playground", "pages", "static", ".streamlit"):
+        shutil.copytree(harness.ROOT / name, tmp_path / name)
+    shutil.copy(harness.ROOT / "app.py", tmp_path)
+    for path in (tmp_path / "static").rglob("*"):
+        os.utime(path, (1e9, 1e9))  # a browser keeps an old file the longest
+    port = harness.free_port()
+    with harness.server(port=port, cwd=tmp_path) as server:
+        page = visit(server.url)
+        expect(page.get_by_test_id("plane")).to_be_visible()
+        page.goto("about:blank")
+    with (tmp_path / "static/stage/player.js").open("a") as module:
+        module.write("window.upgraded = true;\n")
+    with harness.server(port=port, cwd=tmp_path) as server:
+        page.goto(server.url)
+        expect(page.get_by_test_id("plane")).to_be_visible()
+        assert page.evaluate("window.upgraded")
