@@ -115,7 +115,8 @@ class Assignment:
             return False
         if replace(experiment, edits=first).sketch() != sketch:
             return False
-        if not sketch.placed or experiment.settings.dataset != self.start.settings.dataset:
+        same_set = experiment.settings.dataset == self.start.settings.dataset
+        if not (sketch.placed and same_set and self.fits(experiment.table)):
             return True
         # A point is a place on the plane, so on other axes it is another row.
         theirs = Setup.of(experiment.settings, experiment.table)

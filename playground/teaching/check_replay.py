@@ -22,6 +22,7 @@ FAR = 2e-2  # no smaller gap from a replay is ever held against a file
 MARGIN = 30  # nor one under this many times the twins' own
 JOLT, JOLT_STEPS = 4e-6, 8  # about 30 times float32's spacing, after every 8 batches
 TWINS = 3
+_SURE = 20  # records whose losses and gradients agree to the last bit show the same rounding
 _AHEAD = 5  # records; a twin may take a sudden turn a little later than the file did
 
 
@@ -106,6 +107,9 @@ class Replay:
         self.run = Run(experiment, base=base).advance(step=saved.step)
         self._saved, self._theirs, self._ours = saved, _Track.of(saved), _Track.of(self.run)
         self._epochs = np.intersect1d(self._ours.epochs, self._theirs.epochs)
+        ours, theirs = self._ours.at(self._epochs), self._theirs.at(self._epochs)
+        same = ((ours == theirs) | (np.isnan(ours) & np.isnan(theirs))).all(axis=1)
+        self._agreed = int(np.logical_and.accumulate(same).sum())
         # One row that crosses the boundary moves an accuracy by a whole step.
         rows = [max(1, len(self.run.setup.splits[name].y)) for name in ("train", "cv")]
         by_rows = self.run.setup.data.task != "regression"
@@ -125,16 +129,20 @@ class Replay:
         run, saved, gaps = self.run, self._saved, self._gaps(self._theirs)
         arrived = run.step == saved.step
         same_place = (run.epoch, run.fit.progress.row) == (saved.epoch, saved.fit.progress.row)
-        if arrived and same_place and gaps.max() <= CLOSE:
+        missing = np.setdiff1d(self._ours.epochs, self._theirs.epochs)
+        if arrived and same_place and not len(missing) and gaps.max() <= CLOSE:
             return Finding("confirmed")
         drifted = Finding(
             "unconfirmed", Message("assignment.reason.drift", epoch=self._epoch(gaps > CLOSE))
         )
         if self._may_stop_elsewhere():
             return drifted
-        if "diverged" not in (run.status, saved.status) and not (arrived and same_place):
-            return _edited("count")  # counting batches involves no rounding
-        if gaps.max() > FAR and (beyond := gaps > np.maximum(FAR, MARGIN * self._wobble())).any():
+        if "diverged" not in (run.status, saved.status):  # then counting involves no rounding
+            if not (arrived and same_place):
+                return _edited("count")
+            if len(missing):
+                return _edited("missing", epoch=int(missing[0]))
+        if (beyond := self._beyond_rounding(gaps)).any():
             if beyond[:-1].any():
                 return _edited("history", epoch=self._epoch(beyond))
             return _edited("weights") if arrived else drifted
@@ -146,6 +154,8 @@ class Replay:
 
     def _may_stop_elsewhere(self) -> bool:
         """A rule that compares losses can fall either way, and all that follows is then other."""
+        if self._agreed >= max(_SURE, len(self._theirs.epochs) - 1):
+            return False
         settings = self.run.experiment.settings
         for edit in (Change({}), *self.run.experiment.edits):
             if isinstance(edit, Change):
@@ -154,21 +164,19 @@ class Replay:
                     return True
         return False
 
-    def _wobble(self) -> Array:
-        """The most that jolted twins have strayed by each of the places that `_gaps` measures."""
-        run, rng = self.run, np.random.default_rng(0)
-        ours, theirs = self._ours.at(self._epochs), self._theirs.at(self._epochs)
-        same = ((ours == theirs) | (np.isnan(ours) & np.isnan(theirs))).all(axis=1)
-        # While losses and gradients agree to the last bit, nothing has been rounded differently.
-        agreed = int(np.logical_and.accumulate(same).sum())
-        epoch = int(self._epochs[max(0, agreed - 4 * _AHEAD)])
+    def _beyond_rounding(self, gaps: Array) -> Array:
+        """Which of these gaps are far wider than any that a jolted twin has opened by then."""
+        run, rng, beyond = self.run, np.random.default_rng(0), gaps > FAR
+        ahead = np.minimum(np.arange(len(gaps)) + _AHEAD, len(gaps) - 1)
+        epoch = int(self._epochs[max(0, self._agreed - _SURE)])
         run.seek(epoch)
-        fork, wobble = run.advance(epoch=epoch).checkpoint(), np.zeros(len(self._epochs) + 1)
+        fork = run.advance(epoch=epoch).checkpoint()
         for _ in range(TWINS):
+            if not beyond.any():
+                break
             run.restore(fork)
             while run.status == "running" and run.step < self._saved.step:
                 run.network.params[...] += _jolt(run.network.params, rng)
                 run.advance(step=min(self._saved.step, run.step + JOLT_STEPS))
-            wobble = np.maximum(wobble, self._gaps(_Track.of(run)))
-        wobble = np.maximum.accumulate(wobble)
-        return np.asarray(wobble[np.minimum(np.arange(len(wobble)) + _AHEAD, len(wobble) - 1)])
+            beyond &= gaps > MARGIN * np.maximum.accumulate(self._gaps(_Track.of(run)))[ahead]
+        return beyond

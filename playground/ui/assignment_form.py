@@ -87,12 +87,19 @@ def assignment_form() -> None:
 
 def _task(draft: _Draft, run: Run) -> None:
     st.subheader(md(t("assignment.form.write")))
-    for widget, name, options in (
-        (st.text_input, "title", {"max_chars": TITLE_CHARACTERS}),
-        (st.text_area, "task", {"max_chars": TASK_CHARACTERS, "height": 220}),
-    ):
-        hint = t(f"assignment.form.{name}_hint")
-        widget(t(f"assignment.form.{name}"), placeholder=hint, **options, **bound(draft, name))
+    st.text_input(
+        t("assignment.form.title"),
+        max_chars=TITLE_CHARACTERS,
+        placeholder=t("assignment.form.title_hint"),
+        **bound(draft, "title"),
+    )
+    st.text_area(
+        t("assignment.form.task"),
+        height=220,
+        max_chars=TASK_CHARACTERS,
+        placeholder=t("assignment.form.task_hint"),
+        **bound(draft, "task"),
+    )
     network, lang = run.network, visitor().lang
     start = t(
         "assignment.form.start",
@@ -144,7 +151,7 @@ def _condition(draft: _Draft, name: str) -> Condition:
         return {"bounds": {**draft.choices.bounds, name: float(f"{typed / scale:.12g}")}}
 
     st.number_input(
-        md(t(f"assignment.form.{words}", name=measure_name(name))),
+        t(f"assignment.form.{words}", name=measure_name(name)),
         min_value=number(0),
         max_value=number(scale if measure.at_least else 10**12),
         step=0.01 if measure.kind == "number" else number(1),

@@ -1,0 +1,86 @@
+import csv
+import json
+import os
+
+import pytest
+
+from playground.experiment.edits import Experiment
+from playground.experiment.settings import Settings
+from playground.sharing.files import FILE_BYTES, run_to_bytes
+from playground.teaching.assignment import (
+    Assignment,
+    assignment_file,
+    assignment_query,
+    write_assignment,
+)
+from playground.teaching.goal import Condition
+from playground.training.run import Run
+
+START = Settings(dataset="circle", hidden="4", learning_rate=0.03)
+GOAL = Condition("cv-recall", 0.95), Condition("cv-accuracy", 0.9)
+TASK = Assignment.of(Experiment(START), "Circle", goal=GOAL)
+LINK = f"https://example.org/?{assignment_query(TASK)}"
+
+
+def hand_in(student="", notes="", **values):
+    run = Run(START.changed(**values)).advance(epoch=40)
+    return run_to_bytes(run, {"assignment": write_assignment(TASK), "student": student}, notes)
+
+
+def test_a_folder_becomes_a_table_that_is_safe_in_a_spreadsheet_and_a_terminal(cli, tmp_path):
+    (tmp_path / "group 2").mkdir()
+    (tmp_path / "=a.json").write_bytes(hand_in("=1+1\x1b[2J", "@SUM(A1)\n第二行"))
+    (tmp_path / "group 2" / "b.json").write_bytes(hand_in("乙", hidden="1"))
+    (tmp_path / "c.json").write_bytes(hand_in(noise=0))
+    (tmp_path / ".DS_Store").write_bytes(b"")
+    (tmp_path / "task.json").write_bytes(assignment_file(TASK))
+    table, reports = tmp_path / "results.csv", tmp_path / "reports"
+    for _ in range(2):  # what it wrote the first time is no hand-in
+        code, out, _ = cli(
+            "check", tmp_path / "task.json", tmp_path, "--csv", table, "--reports", reports
+        )
+    assert code == 0 and "\x1b" not in out and "confirmed: 2; lock broken: 1" in out
+    with table.open(encoding="utf-8-sig", newline="") as file:
+        a, c, b = csv.DictReader(file)
+    assert (a["file"], a["student"][:5], a["notes"]) == ("'=a.json", "'=1+1", "'@SUM(A1)\n第二行")
+    assert [row["goal"] for row in (a, b, c)] == ["met", "missed", "not counted"]
+    assert (b["file"], b["parameters"], b["changes"]) == ("group 2/b.json", "5", "Hidden layers 1")
+    assert float(a["cv_recall"]) >= 0.95 and c["remarks"] == "Noise: locked, but changed."
+    assert (reports / "group 2" / "b.json.html").read_text("utf-8").count("<img") == 3
+
+
+def test_broken_huge_and_endless_hand_ins_do_not_stop_the_rest(cli, tmp_path):
+    endless = json.loads(hand_in(batch_size=1))
+    endless["training"] |= {"epoch": 10**6, "step": 240 * 10**6}
+    (tmp_path / "endless.json").write_text(json.dumps(endless))
+    (tmp_path / "cut.json").write_bytes(hand_in()[:900])
+    (tmp_path / "deep.json").write_text("[" * 100_000)
+    (tmp_path / "essay.docx").write_bytes(b"PK\x03\x04")
+    with (tmp_path / "huge.json").open("wb") as file:
+        file.truncate(FILE_BYTES + 1)
+    os.mkfifo(tmp_path / "pipe.json")
+    (tmp_path / "sound.json").write_bytes(hand_in())
+    code, out, _ = cli("check", LINK, tmp_path, "--json", "--seconds", 4)
+    rows = {row["file"].partition(".")[0]: row for row in json.loads(out)["hand_ins"]}
+    assert code == 0 and rows.pop("sound")["result"] == "confirmed"
+    endless = rows.pop("endless")
+    assert endless["result"] == "not confirmed" and "did not finish" in endless["remarks"]
+    assert endless["cv_accuracy"] > 0.9 and "150 MB" in rows["huge"]["remarks"]
+    assert [row["result"] for row in rows.values()] == ["unreadable"] * 5
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ([LINK[:-9], "."], "damaged"),
+        (["https://example.org/?dataset=xor", "."], "holds no assignment"),
+        (["missing.json", "."], "missing.json: No such file"),
+        ([LINK, "missing"], "missing: No such file"),
+        ([LINK, "."], "no files"),
+        ([LINK, ".", "--seconds", "nan"], "--seconds"),
+    ],
+)
+def test_bad_arguments_get_a_message(cli, tmp_path, monkeypatch, words, said):
+    monkeypatch.chdir(tmp_path)
+    code, out, error = cli("check", *words)
+    assert (code, out) == (2, "") and said in error

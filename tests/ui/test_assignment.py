@@ -1,0 +1,126 @@
+from dataclasses import replace
+
+import pytest
+
+from playground.data import sources
+from playground.data.plane import Point
+from playground.experiment.edits import Experiment, Points
+from playground.experiment.settings import Settings
+from playground.sharing.links import from_query
+from playground.teaching.assignment import (
+    DATA,
+    Assignment,
+    assignment_in_link,
+    assignment_query,
+    write_assignment,
+)
+from playground.teaching.goal import Condition
+from playground.training.run import Run
+
+START = Experiment(Settings(dataset="circle", hidden="4", noise=0.2))
+GOAL = Condition("cv-accuracy", 0.95), Condition("parameters", 20)
+TASK = Assignment.of(START, "Circle", "Do it.", frozenset(DATA), frozenset({"l1"}), GOAL)
+QUERY = from_query(assignment_query(TASK))
+
+
+def warnings(page):
+    return " ".join(note.value for note in page.warning).replace("\\", "").replace("\u2060", "")
+
+
+@pytest.mark.parametrize("name", ["playground", "threshold", "compare", "data", "teach"])
+def test_every_page_has_the_bar_and_the_locks(app, name):
+    page = app(name, **QUERY)
+    session = page.session_state["visitor"].session
+    assert (session.locked, session.hidden) == ({*DATA, "l1"}, {"l1"})
+    assert session.run.experiment == START and page.button(key="assignment-restart")
+
+
+def test_a_locked_setting_retyped_in_the_link_is_put_back(app):
+    page = app(**QUERY | {"noise": "0", "hidden": "3", "epoch": "5"})
+    run = page.session_state["visitor"].session.run
+    assert (run.settings.noise, run.settings.hidden, run.epoch) == (0.2, (3,), 0)
+    assert "put back as the teacher set it: Noise" in warnings(page)
+
+
+def test_a_run_opened_by_any_other_route_cannot_get_round_a_lock(app):
+    page = app(**QUERY)
+    session = page.session_state["visitor"].session
+    session.open(Run(Settings(dataset="blobs")))
+    assert "Data" in warnings(page.run()) and session.run.experiment == START
+
+
+def test_leaving_the_assignment_is_never_silent(app):
+    page = app(**QUERY)
+    guest = page.session_state["visitor"]
+    guest.extras = {}  # as when a file from elsewhere is opened
+    assert "not part of the assignment “Circle”" in warnings(page.run())
+    assert not guest.session.locked
+
+
+def test_a_damaged_assignment_says_so_and_the_page_opens(app):
+    page = app(**QUERY | {"assignment": QUERY["assignment"][:50]})
+    assert "damaged" in warnings(page) and not page.session_state["visitor"].extras
+
+
+def test_return_to_start_keeps_the_run_and_the_notes(app):
+    page = app(**QUERY)
+    guest = page.session_state["visitor"]
+    guest.session.change(activation="relu")
+    guest.session.run.advance(epoch=7)
+    page.text_area(key="hand-in-notes").set_value("First try")
+    page.button(key="hand-in-jot").click().run()
+    page.button(key="assignment-restart").click().run()
+    assert (guest.session.run.experiment, guest.session.run.step) == (START, 0)
+    assert [kept.epoch for kept in page.session_state["kept"].runs] == [7]
+    assert guest.notes.startswith("First try\nActivation ReLU, epoch 7: train loss 0.")
+
+
+def test_return_to_start_never_drops_placed_points_for_want_of_room(app):
+    page = app(**from_query(assignment_query(replace(TASK, locked=frozenset()))))
+    session = page.session_state["visitor"].session
+    for epoch in range(1, 12):
+        session.run.advance(epoch=epoch)
+        page.button(key="assignment-restart").click().run()
+    assert not session.run.step
+    session.edit_points(Points((Point(9, 9, 1, False),)))
+    page.button(key="assignment-restart").click().run()
+    assert session.run.setup.sketch.placed and page.warning
+
+
+def test_an_assignment_on_a_table_waits_for_its_file(app):
+    own = Experiment(Settings(dataset="upload"), (), sources.load("penguins"))
+    page = app(assignment=write_assignment(Assignment.of(own)))
+    assert (
+        "teacher's own table" in warnings(page) and page.button(key="assignment-restart").disabled
+    )
+    session = page.session_state["visitor"].session
+    session.open(Run(own))
+    assert not page.run().warning and session.locked == set(DATA)
+
+
+def test_the_form_makes_the_link_and_survives_a_change_of_language(app):
+    page = app("teach", dataset="circle", hidden="4", noise="0.2")
+    page.text_input(key="choice-title-en").set_value("Circle")
+    page.text_area(key="choice-task-en").set_value("Do it.")
+    page.multiselect(key="choice-locked-en").set_value(list(DATA))
+    page.multiselect(key="choice-hidden-en").set_value(["l1"])
+    page.multiselect(key="choice-measures-en").set_value(["cv-accuracy", "parameters"]).run()
+    assert assignment_in_link(page.code[0].value) == TASK
+    page.number_input(key="choice-bound-cv-accuracy-en").set_value(92.3).run()
+    page.session_state["visitor"].lang = "zh"
+    assert assignment_in_link(page.run().code[0].value).goal[0] == ("cv-accuracy", 0.923)
+
+
+def test_a_copy_of_an_assignment_can_be_edited(app):
+    page = app("teach", **QUERY).button(key="teach-edit").click().run()
+    assert assignment_in_link(page.code[0].value) == TASK and not page.warning
+
+
+@pytest.mark.parametrize("dataset", ["blank", "xor-corners", "digits", "curve", "two-labels"])
+def test_any_data_can_be_set_as_a_task(app, dataset):
+    page = app("teach", dataset=dataset)
+    goal = page.multiselect(key="choice-measures-en")
+    link = goal.set_value(["train-loss", "epochs"]).run().code[0].value
+    student = app(**from_query(link.partition("?")[2])).button(key="hand-in-jot").click().run()
+    assert not student.exception and not student.warning
+    assert student.session_state["visitor"].notes.startswith("As at the start, epoch 0")
