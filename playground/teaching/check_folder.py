@@ -4,12 +4,14 @@ import contextlib
 import multiprocessing
 import os
 import signal
+import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
+from types import ModuleType
 
 from threadpoolctl import threadpool_limits
 
@@ -67,6 +69,15 @@ def _work(assignment: Assignment, path: Path, also: Also | None, pipe: Connectio
                 pipe.send(result)
 
 
+def _start_without_main(process: BaseProcess) -> None:
+    """A new process would run the caller's script again, and `_work` needs nothing from it."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        process.start()
+    finally:
+        sys.modules["__main__"] = main
+
+
 @dataclass
 class _Worker:
     path: Path
@@ -103,7 +114,7 @@ def check_files(
             while waiting and len(working) < (jobs or os.cpu_count() or 1):
                 path, (pipe, theirs) = waiting.pop(), multiprocessing.Pipe(duplex=False)
                 process = start(target=_work, args=(assignment, path, also, theirs), daemon=True)
-                process.start()
+                _start_without_main(process)
                 theirs.close()
                 working[pipe] = _Worker(path, process, time.monotonic() + _OPENING)
             soonest = min(worker.deadline for worker in working.values())

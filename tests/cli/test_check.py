@@ -1,6 +1,8 @@
 import csv
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -67,6 +69,15 @@ def test_broken_huge_and_endless_hand_ins_do_not_stop_the_rest(cli, tmp_path):
     assert endless["result"] == "not confirmed" and "did not finish" in endless["remarks"]
     assert endless["cv_accuracy"] > 0.9 and "150 MB" in rows["huge"]["remarks"]
     assert [row["result"] for row in rows.values()] == ["unreadable"] * 5
+
+
+def test_a_script_that_checks_is_not_run_again_by_the_workers(tmp_path):
+    (folder := tmp_path / "hand-ins").mkdir()
+    (folder / "a.json").write_bytes(hand_in())
+    script = tmp_path / "script.py"
+    script.write_text("from playground.cli import main\nprint('started')\nmain()")
+    out = subprocess.check_output([sys.executable, script, "check", LINK, folder], text=True)
+    assert out.count("started") == 1 and out.endswith("\nconfirmed: 1\n")
 
 
 @pytest.mark.parametrize(
