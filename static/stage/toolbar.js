@@ -40,14 +40,9 @@ export class Toolbar {
     const buttons = [command(stage, "reset", true), this.play, command(stage, "step", true)];
     const transport = el("div.transport", {}, ...buttons, counter);
     this.node = el("div.toolbar", {}, transport, el("div.fields", {}, ...fields));
+    this.keep = command(stage, "keep");
     this.newStart = command(stage, "new-start");
-    this.extras = el(
-      "div.row.extras",
-      {},
-      command(stage, "batch"),
-      this.newStart,
-      command(stage, "keep"),
-    );
+    this.extras = el("div.row.extras", {}, command(stage, "batch"), this.newStart, this.keep);
   }
 
   showPlaying(playing) {
@@ -63,6 +58,7 @@ export class Toolbar {
     this.speed.value = scene.speed;
     this.preset.value = scene.preset ?? "";
     this.presetField.hidden = scene.locked.length > 0;
+    this.keep.hidden = scene.embedded; // the Compare page cannot be reached from there
     this.newStart.disabled = scene.locked.includes("start-seed");
   }
 

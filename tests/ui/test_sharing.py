@@ -3,11 +3,14 @@ import json
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from playground.experiment.edits import Points
+from playground.experiment.edits import Experiment, Points
 from playground.experiment.settings import Settings
 from playground.sharing.files import run_to_bytes
+from playground.teaching.assignment import Assignment, write_assignment
 from playground.training.run import Run
 from tests.sharing.examples import scattered
+
+TASK = write_assignment(Assignment.of(Experiment(Settings(dataset="circle"))))
 
 
 def said(elements):
@@ -24,7 +27,7 @@ def test_a_link_opens_at_its_epoch_on_any_page_and_says_what_it_left_out(app):
 
 @pytest.fixture
 def panel(app):
-    page = app("data", dataset="circle", epoch="3", assignment="abc")
+    page = app("data", dataset="circle", epoch="3", assignment=TASK)
     page.session_state["data-tab"] = 1
     return page.run()
 
@@ -38,15 +41,18 @@ def test_a_bad_file_leaves_the_work_alone(panel):
 
 def test_opening_a_file_can_be_taken_back(panel):
     guest = panel.session_state["visitor"]
-    run, file = guest.session.run, run_to_bytes(Run(Settings()), {"lesson": "a", "l2": "9"}, "hi")
+    run, file = (
+        guest.session.run,
+        run_to_bytes(Run(Settings()), {"lesson": "two-lines", "l2": "9"}, "hi"),
+    )
     panel.file_uploader[0].upload("a.json", file).run()
     assert (guest.session.settings, guest.extras, guest.notes) == (
         Settings(),
-        {"lesson": "a"},
+        {"lesson": "two-lines"},
         "hi",
     )
     panel.button("files-back").click().run()
-    assert (guest.session.run, guest.extras, guest.notes) == (run, {"assignment": "abc"}, "")
+    assert (guest.session.run, guest.extras, guest.notes) == (run, {"assignment": TASK}, "")
 
 
 def test_the_code_follows_the_chosen_library(panel):

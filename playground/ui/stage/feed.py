@@ -155,7 +155,11 @@ class Feed:
             "points": (self._picture, lambda: scene.data_points(session.run.setup)),
             "scene": (
                 (session.revision, session.run.applied, limits, lang),
-                lambda: {**parts.describe(session, lang), "marks": parts.marks(session, lang)},
+                lambda: {
+                    **parts.describe(session, lang),
+                    "marks": parts.marks(session, lang),
+                    "embedded": self._guest.embedded,
+                },
             ),
         }
 

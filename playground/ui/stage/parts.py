@@ -147,6 +147,8 @@ def marks(session: Session, lang: str) -> list[tuple[int, str]]:
 
 def caption(session: Session, lang: str) -> str:
     """What the current preset shows, or how to begin."""
+    if session.locked:  # the task says what to do, and the usual hints may name a locked control
+        return ""
     name = preset_name(session)
     hint = "stage.hint_playing" if session.playing else "stage.hint"
     return text(f"presets.{name}.caption" if name else hint, lang)
