@@ -53,11 +53,17 @@ def test_two_hidden_units_get_stuck_on_the_corners_from_most_starts():
     assert 3 <= solved < 10
 
 
+def test_one_line_solves_the_four_separable_points():
+    for seed in range(5):
+        run = Run(preset("one-line").changed(dataset="separable", start_seed=seed))
+        assert run.advance(epoch=300).fit.figures()[0, 2] == 1
+
+
 def test_steps_are_taken_in_order_and_stay_done():
     progress, session, _ = begun()
     session.change(hidden="2")
     check = progress.check(Work(session.run.advance(epoch=300)))
-    assert (progress.done, str(check.status)) == (0, "Needs Hidden layers: None")
+    assert (progress.done, str(check.status)) == (0, "Hidden layers: None")
     session.change(hidden="none")
     progress.check(Work(session.run.advance(epoch=100)))
     session.reset()

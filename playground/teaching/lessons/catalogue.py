@@ -231,7 +231,7 @@ _LESSONS = (
         "transfer",
         "practice",
         topics=(26,),
-        answer="c",
+        answer="b",
         choices={"digits": {"view": "transfer", "plans": {"transfer": TransferPlan(seeds=5)}}},
         steps=(
             Step("digits", measured(TransferPlan, source="synthetic")),
@@ -243,7 +243,8 @@ _LESSONS = (
         "practice",
         topics=(17,),
         answer="b",
-        settings=_without(COFFEE, "epochs"),
+        # Under a penalty, three sigmoid units get stuck from about half of all starts.
+        settings={**_without(COFFEE, "epochs"), "activation": "relu", "hidden": "8"},
         steps=(
             _played("coffee", penalised, reaches("cv-accuracy", 0.95)),
             Step("data", penalised, when(lambda work: work.library == "keras")),

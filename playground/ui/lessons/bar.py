@@ -54,9 +54,7 @@ def lesson_bar(page: str) -> None:
         _reader(lesson, finished=not step)
         if not step:
             _onward(lesson)
-        st.button(
-            "", "lesson-leave", t("lessons.leave"), leave, icon=":material/close:", type="tertiary"
-        )
+        st.button(t("lessons.leave"), "lesson-leave", on_click=leave, type="tertiary")
         with st.container(key="lesson-unseen"):
             st.html(STYLE)
             if step:

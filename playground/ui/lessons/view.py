@@ -4,8 +4,10 @@ from itertools import groupby
 
 import streamlit as st
 
+from playground.charts.plane import plane_figure
 from playground.teaching.lessons.catalogue import LESSONS, after
 from playground.teaching.lessons.lesson import Lesson
+from playground.training.run import Run
 from playground.ui.diagnose.desk import markup
 from playground.ui.kept import make_current, shelf
 from playground.ui.lessons.bar import STYLE
@@ -13,7 +15,7 @@ from playground.ui.lessons.course import check, course, follow_link, in_assignme
 from playground.ui.lessons.parts import explanation, numbered, paragraph, prediction
 from playground.ui.shell import page_path
 from playground.ui.visitor import md, t, visitor
-from playground.ui.widgets import noting_problems
+from playground.ui.widgets import chart, noting_problems
 
 
 def lessons_page() -> None:
@@ -88,8 +90,12 @@ def _menu() -> None:
 
 def _lesson(lesson: Lesson) -> None:
     finished = lesson.name in course().progress.finished
-    st.header(md(numbered(lesson)), anchor=False)
-    paragraph(lesson.says("text"))
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        with st.container(key="lesson-reading"):
+            st.header(md(numbered(lesson)), anchor=False)
+            paragraph(lesson.says("text"))
+        if run := lesson.run():
+            _points(run)
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader(t("lessons.predict"), anchor=False)
@@ -100,6 +106,16 @@ def _lesson(lesson: Lesson) -> None:
     if finished:
         explanation(lesson)
     _buttons(lesson, finished)
+
+
+def _points(run: Run) -> None:
+    """The lesson's data. An untrained network's boundary would only distract."""
+    fig = plane_figure(run.setup, run.network, visitor().lang, height=220, most_points=600)
+    fig.data = [trace for trace in fig.data if getattr(trace, "mode", "") == "markers"]
+    fig.update_layout(showlegend=False)
+    if len(run.setup.data.y) < 10:
+        fig.update_traces(marker_size=18)
+    chart(fig, "lesson-picture", t("lessons.picture"), width=260, config={"staticPlot": True})
 
 
 def _steps(lesson: Lesson) -> None:

@@ -1,0 +1,84 @@
+"""A lesson on each kind of page, played as its steps say."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.stage import button, stage
+
+
+def bar(page):
+    return page.get_by_test_id("banner")
+
+
+def at_step(page, number):
+    expect(bar(page)).to_contain_text(f"· {number}/")
+
+
+def finished(page):
+    expect(bar(page)).to_contain_text("Done.")
+
+
+def test_the_first_lesson_goes_from_one_line_to_two_through_a_reload(visit):
+    page = visit("/lessons")
+    page.get_by_text("Three", exact=True).click()
+    page.get_by_role("button", name="Set it up").click()
+    at_step(page, 1)
+    button(page, "Play").click()
+    at_step(page, 2)
+    expect(page).to_have_url(re.compile(r"lesson=two-lines\.1b"))
+    page.reload()
+    at_step(page, 2)
+    page.get_by_role("textbox", name="Hidden layers").first.fill("2")
+    page.keyboard.press("Enter")
+    expect(stage(page)).to_contain_text("9 parameters")
+    button(page, "Play").click()
+    finished(page)
+    page.get_by_role("button", name="See why").click()
+    expect(page.get_by_text("You predicted it: Three.")).to_be_visible()
+    button(page, "Next lesson").click()
+    expect(page.get_by_role("heading", name="2. A neuron gives a probability")).to_be_visible()
+    expect(page.get_by_text("1 of 15 done")).to_be_visible()
+    expect(page).not_to_have_url(re.compile("lesson="))
+
+
+def test_a_link_starts_a_race_and_the_step_survives_a_change_of_language(visit):
+    page = visit("/?lesson=rate")
+    at_step(page, 1)
+    button(page, "Tiny").click()
+    at_step(page, 2)
+    page.get_by_text("中文").click()
+    expect(bar(page)).to_contain_text("学习率与 Adam · 2/2")
+    button(page, "略高于上限").click()
+    expect(bar(page)).to_contain_text("完成")
+
+
+def test_the_bar_leads_from_the_inside_page_to_the_pad_and_notices_a_drawing(visit):
+    page = visit("/?lesson=softmax")
+    at_step(page, 1)
+    page.locator(".st-key-logit-size").get_by_role("slider").press("End")
+    button(page, "Go to Digits").click()
+    pad = page.get_by_label("Drawing pad")
+    pad.hover(position={"x": 80, "y": 30})
+    box = pad.bounding_box()
+    page.mouse.down()
+    page.mouse.move(box["x"] + 80, box["y"] + 140, steps=6)
+    page.mouse.up()
+    finished(page)
+
+
+def test_the_threshold_is_followed_without_a_rerun_of_the_page(visit):
+    page = visit("/?lesson=skewed")
+    for step, name in enumerate(("Recall ≥", "Precision ≥", "Best F1"), 1):
+        at_step(page, step)
+        button(page, name).click()
+    finished(page)
+
+
+def test_adopting_the_best_model_finishes_the_lesson_on_selection(visit):
+    page = visit("/?lesson=selection")
+    at_step(page, 1)
+    button(page, "Adopt this model").click()
+    finished(page)
+    button(page, "Leave").click()
+    expect(bar(page)).to_have_count(0)

@@ -1,0 +1,333 @@
+"""Every lesson is played through its pages, and what its text says is checked on the way."""
+
+import re
+import time
+
+import numpy as np
+import pytest
+
+from playground.analysis.descent import run_race
+from playground.analysis.diagnosis.records import ModelAdopted, VerdictSeen
+from playground.analysis.digits.desk import example_strokes
+from playground.analysis.digits.study import gain
+from playground.analysis.inside import coffee
+from playground.charts.race import PRESETS as RATE_BUTTONS
+from playground.data.advertising import simulated
+from playground.teaching.lessons.catalogue import LESSONS
+from playground.training.run import Run
+from playground.training.scores import score_splits
+from playground.ui.shell import page_path
+
+SEEDS = range(5)
+
+
+class Learner:
+    """Widgets are pressed. What a browser component would send goes straight to its record."""
+
+    def __init__(self, app, name, seed):
+        self.test, self.seed = app("lessons", lesson=name), seed
+        self.state = self.test.session_state
+        self.session, self.progress = self.state["visitor"].session, self.state["lessons"].progress
+        self.press("lesson-start")
+        lesson = LESSONS[name]
+        if lesson.settings:
+            self.session.change(start_seed=self.session.settings.run_seed + seed)
+            self.session.run.advance(epoch=lesson.epoch)
+        self.go(lesson.steps[0].page)
+
+    def look(self):
+        assert not self.test.run().exception
+
+    def done(self):
+        """The first run draws the page, and the second stands for the bar's next look at it."""
+        self.look()
+        self.look()
+        return self.progress.done
+
+    def go(self, page):
+        self.test.switch_page(page_path(page))
+        self.look()
+
+    def press(self, key):
+        self.test.button(key=key).click()
+        self.look()
+
+    def play(self, epochs, **changes):
+        self.session.change(**changes)
+        with self.session.lock:
+            self.session.run.advance(epoch=self.session.run.epoch + epochs)
+        return self.scores
+
+    @property
+    def scores(self):
+        return score_splits(self.session.run.setup, self.session.run.network)
+
+    def choose(self, page, **values):
+        self.state[page].choices = self.state[page].choices.changed(**values)
+        self.look()
+
+    def race(self, rate=None, **values):
+        if rate:
+            values["rate"] = RATE_BUTTONS[rate] * self.state["descent"].results[-1].limit
+        self.choose("descent", **values)
+        return self.state["descent"].results[-1]
+
+    def wait(self, name):
+        """For the job of that name. Returns its result."""
+        job, deadline = self.state["jobs"][name][1], time.monotonic() + 300
+        while not job.done:
+            assert time.monotonic() < deadline
+            job.poll()
+            time.sleep(0.02)
+        self.look()
+        return job.poll()
+
+    def measure(self, view, **plan):
+        self.state["digits"].view = view
+        self.state["digits"].plan(view, **plan)
+        self.look()
+        self.press("digits-measure")
+        return self.wait(f"digits-{view}")
+
+    def records(self, kind):
+        return [entry for entry in self.state["diagnose"].records if isinstance(entry, kind)]
+
+
+# Each of these does what its lesson's steps say, and yields after each step.
+
+
+def two_lines(me):
+    for _ in range(10):
+        assert me.play(10)["train"]["accuracy"] <= 0.75
+    yield
+    me.play(200)
+    corners = me.session.run.setup.data.x
+    np.testing.assert_allclose(me.session.run.predict(corners), 0.5, atol=0.01)
+    me.session.change(hidden="2")
+    starts = 1
+    while me.play(300)["train"]["accuracy"] < 1:
+        me.session.new_start()
+        starts += 1
+    assert starts <= (5 if me.seed else 1)
+    run = me.session.run
+    sides = np.sign(corners @ run.network.w[0] + run.network.b[0])
+    assert len(np.unique(sides, axis=0)) == 3  # a strip, and its two sides
+    yield
+
+
+def one_neuron(me):
+    guessing = -(0.0333 * np.log(0.0333) + 0.9667 * np.log(0.9667))
+    assert me.play(20)["cv"]["loss"] == pytest.approx(guessing, abs=0.002)
+    yield
+    me.play(30, features="income,balance")
+    run = me.session.run
+    weights = dict(zip(run.setup.encoder.names, run.network.w[0][:, 0], strict=True))
+    assert weights["balance"] > 5 * abs(weights["income"])
+    yield
+
+
+def outputs(me):
+    def answers():
+        return me.session.run.predict(me.session.run.setup.data.x)
+
+    me.play(100)
+    assert answers().sum(axis=1).min() < 0.1 and answers().sum(axis=1).max() > 1.9
+    yield
+    me.play(50, dataset="three-blobs")
+    np.testing.assert_allclose(answers().sum(axis=1), 1, atol=1e-5)
+    yield
+    me.play(100, dataset="slope")
+    assert (me.session.run.network.head, me.session.settings.hidden) == ("linear", (6, 4))
+    yield
+
+
+def elsewhere(me):
+    """A race has no seed, so each of the five starts from another place."""
+    if me.seed:
+        bowl = run_race(simulated(), me.state["descent"].choices).bowl
+        angle = 1.3 * me.seed
+        start = bowl.best + bowl.reach * np.array([np.cos(angle), np.sin(angle)])
+        me.race(start=tuple(start))
+
+
+def scaling(me):
+    elsewhere(me)
+    assert me.race().finishes["full"].status == "diverged"
+    raw = me.race("under")
+    assert raw.finishes["full"].reversals > 0.1 and f"{raw.limit:.6f}" == "0.000065"
+    yield
+    me.race(scaling="standard", start=None)
+    elsewhere(me)
+    standard = me.race("moderate")
+    assert f"{standard.limit:.2f}" == "1.87" and standard.stretch < 1.1
+    yield
+    finishes = me.race(clock="epochs", epochs=5).finishes
+    ends = [finishes[racer].status for racer in ("full", "stochastic", "mini")]
+    assert ends == ["approaching", "bouncing", "arrived"]
+    yield
+
+
+def rate(me):
+    elsewhere(me)
+    assert me.race("tiny").finishes["adam"].status == "crawling"
+    yield
+    assert me.race("over").finishes["adam"].status == "arrived"
+    yield
+
+
+def backpropagation(me):
+    me.choose("inside", point=me.seed or None)
+    for _ in range(3):
+        me.press("step-next")
+    yield
+    for _ in range(3):
+        me.press("step-next")
+    before, after = me.state["inside"].seen.update
+    assert after < before or before < 0.01  # a smaller fall is below the last decimal
+    assert coffee().network.parameter_count == 13
+    yield
+    me.choose("inside", topic="slope")
+    assert me.done() == 2
+    me.choose("inside", w=2)
+    assert me.state["inside"].seen.slope == pytest.approx(4.001)
+    yield
+
+
+def activations(me):
+    assert me.play(100)["cv"]["accuracy"] == pytest.approx(0.5, abs=0.15)
+    assert me.session.run.network.parameter_count == 65
+    yield
+    me.go("inside")
+    assert me.done() == 1
+    me.choose("inside", topic="linear")
+    assert me.state["inside"].seen.fold_gap < 1e-9
+    yield
+    me.play(100, activation="relu")
+    yield
+    me.choose("inside", topic="activations")
+    assert me.done() == 3
+    me.choose("inside", shift=-5)
+    yield
+
+
+def softmax(me):
+    me.choose("inside", label=1 + me.seed % 4, size=100)
+    assert "NaN" in "".join(str(element.proto) for element in me.test.get("html"))
+    assert 88.5 < np.log(np.finfo("float32").max) < 89
+    yield
+    me.go("digits")
+    assert me.done() == 1  # the example on the pad is not the learner's
+    me.state["digits"].draw(example_strokes(me.seed))
+    yield
+
+
+def bias(me):
+    me.wait("diagnose-evidence")
+    assert me.done() == 0
+    vars(me.state["diagnose"]).update(baseline=2.0, measure="error")
+    me.look()
+    me.wait("diagnose-evidence")
+    seen = me.records(VerdictSeen)[-1]
+    assert seen.verdict == "high_bias" and min(seen.train, seen.cv) > 0.3
+    yield
+    me.press("diagnose-try")
+    effects = {remedy.name: remedy.effect for remedy in me.wait("diagnose-ranking").remedies}
+    assert "gain" not in (effects["more_data"], effects["higher_lambda"])
+    me.press("diagnose-apply-polynomial_features")
+    yield
+
+
+def variance(me):
+    loose = me.play(500)
+    assert loose["cv"]["loss"] >= 1
+    yield
+    me.go("diagnose")
+    me.wait("diagnose-evidence")
+    yield
+    me.go("playground")
+    tight = me.play(200, l2=0.03)
+    assert tight["train"]["loss"] > loose["train"]["loss"]
+    small = Run(me.session.settings.changed(hidden="4", l2=0)).advance(epoch=700)
+    assert tight["cv"]["loss"] < small.fit.figures()[0, 1]
+    yield
+
+
+def selection(me):
+    found = me.wait("diagnose-selection")
+    j_train, j_cv = found.figures.mean(axis=1).T[:2]
+    assert len(me.session.run.setup.splits["train"].y) == 12
+    assert (np.diff(j_train) < 1e-3).all() and j_cv[-1] > 10 * j_cv.min()
+    assert me.done() == 0
+    me.press("diagnose-adopt")
+    assert 3 <= int(me.records(ModelAdopted)[-1].value) <= 7
+    yield
+
+
+def skewed(me):
+    at_first = me.scores["cv"]
+    assert round(at_first["accuracy"], 2) == 0.97 and 0.2 < at_first["recall"] < 0.33
+    assert me.play(0, threshold=0.04)["cv"]["accuracy"] < 0.967
+    yield
+    assert me.play(0, threshold=0.55)["cv"]["recall"] < 0.33
+    yield
+    explorer = me.state["threshold-feed"].explorer
+    explorer.refresh()
+    explorer.choose("f1")
+    yield
+
+
+def little_data(me):
+    layers = me.measure("layers")
+    assert 0.02 <= gain(layers.arm("conv", 3), layers.arm("dense", 3)).mean < 0.035
+    sizes = {name: network.wb[0].size for name, network in layers.plan.networks.items()}
+    assert sizes == {"conv": 320, "dense": 4160}
+    yield
+    adding = me.measure("adding")
+    gains = {arm.name: gain(arm, adding.arm("none")).mean for arm in adding.arms}
+    assert 0.04 < gains["synthetic"] < 0.06
+    assert max(gains[name] for name in ("shift", "rotate", "together")) < 0.025
+    yield
+
+
+def transfer(me):
+    study = me.measure("transfer")
+    assert 0.05 <= gain(study.arm("all"), study.arm("scratch")).mean < 0.07
+    yield
+    study = me.measure("transfer", source="low")
+    ranked = [arm.name for arm in sorted(study.arms, key=lambda arm: arm.mean)]
+    assert (ranked[0], ranked[-1]) == ("output", "scratch")
+    yield
+
+
+def keras(me):
+    me.play(300, l2=0.0001)
+    yield
+    me.go("data")
+    assert me.done() == 1
+    me.state["data-tab"] = 1
+    me.look()
+    script = me.test.code[0].value
+    assert 'activation="linear"' in re.findall(r"Dense\(.*", script)[-1]
+    for word in (
+        "Sequential",
+        "L2(0.0001)",
+        "from_logits=True",
+        ".compile(",
+        ".fit(",
+        "sigmoid(z)",
+    ):
+        assert word in script
+    yield
+
+
+STUDIES = ("little-data", "transfer")  # each measurement is itself over five seeds
+PLAYS = [(name, seed) for name in LESSONS for seed in SEEDS if not (seed and name in STUDIES)]
+
+
+@pytest.mark.parametrize(("name", "seed"), PLAYS)
+def test_each_step_is_unmet_until_the_learner_does_what_it_says(app, name, seed):
+    me = Learner(app, name, seed)
+    assert me.done() == 0
+    for done, _ in enumerate(globals()[name.replace("-", "_")](me), 1):
+        assert me.done() == done
+    assert me.progress.finished == {name}
