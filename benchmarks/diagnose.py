@@ -23,7 +23,7 @@ from playground.training.scores import score_rows
 SEEDS = range(5)
 NOT_FAILING = ("fine", "inconclusive")
 STAGES = {
-    ".st-key-diagnose-heading": "heading",
+    ".st-key-page-heading": "heading",
     '[data-testid="learning-curve"][data-points="7"]': "first curve",
     "[data-verdict]": "verdict",
     "[data-ranked]": "remedies",

@@ -1,29 +1,22 @@
 import streamlit as st
 
-from playground.ui.comparing import held, style
-from playground.ui.kept_view import keep_button, show_kept
+from playground.ui.compare.common import choices, style
+from playground.ui.compare.kept_view import keep_button, show_kept
+from playground.ui.compare.sweep_form import sweep_form
+from playground.ui.compare.sweep_view import show_sweep
+from playground.ui.heading import heading, view_bar
 from playground.ui.shell import page
-from playground.ui.sweep_form import sweep_form
-from playground.ui.sweep_view import show_sweep
 from playground.ui.visitor import t
+from playground.ui.widgets import tied
 
 with page("compare"):
     style()
-    names = {view: t(f"compare.{view}.name") for view in ("kept", "sweep")}
-    with st.container(horizontal=True, vertical_alignment="center", key="compare-head"):
-        st.title(t("shell.page.compare"), width="content")
-        view = held(
-            st.segmented_control,
-            "view",
-            "kept",
-            t("compare.view"),
-            list(names),
-            format_func=names.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-        )
-        st.markdown(t(f"compare.{view}.intro"), width="stretch")
+    view = choices().get("view", "kept")
+    heading("compare", t(f"compare.{view}.intro"))
+    views = {name: t(f"compare.{name}.name") for name in ("kept", "sweep")}
+    with view_bar(views, **tied("compare-view", view, lambda new: choices().update(view=new))):
         if view == "kept":
+            st.space("stretch")
             keep_button()
     if view == "kept":
         show_kept()

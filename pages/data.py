@@ -1,27 +1,22 @@
 """Data and files: a table of one's own comes in; the experiment goes out."""
 
+from functools import partial
+
 import streamlit as st
 
 from playground.ui.files import files_panel
+from playground.ui.heading import heading, view_bar
 from playground.ui.shell import page
-from playground.ui.tables import table_panel
+from playground.ui.tables.panel import table_panel
 from playground.ui.visitor import t
+from playground.ui.widgets import tied
 
 with page("data"):
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(t("shell.page.data"), width="content")
-        st.caption(t("tables.page.lead"), width="content")
-    # Tabs are known by their labels, which change with the language.
-    labels = [t("tables.page.tab_in"), t("tables.page.tab_out")]
-
-    def remember_tab() -> None:
-        st.session_state["data-tab"] = labels.index(st.session_state["data-tabs"])
-
-    st.session_state["data-tabs"] = labels[st.session_state.get("data-tab", 0)]
-    table, files = st.tabs(labels, key="data-tabs", on_change=remember_tab)
-    if table.open:
-        with table:
-            table_panel()
+    heading("data", t("tables.page.lead"))
+    views = dict(enumerate([t("tables.page.tab_in"), t("tables.page.tab_out")]))
+    view = st.session_state.get("data-tab", 0)
+    view_bar(views, **tied("data-view", view, partial(st.session_state.__setitem__, "data-tab")))
+    if view == 0:
+        table_panel()
     else:
-        with files:
-            files_panel()
+        files_panel()

@@ -1,5 +1,3 @@
-import streamlit as st
-
 from playground.ui.descent import (
     current_race,
     descent_state,
@@ -7,13 +5,12 @@ from playground.ui.descent import (
     race_view,
     worked_run_panel,
 )
+from playground.ui.heading import heading
 from playground.ui.shell import page
 from playground.ui.visitor import t
 
 with page("descent"):
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(t("shell.page.descent"), width="content")
-        st.caption(t("descent.intro"), width="content")
+    heading("descent", t("descent.intro"))
     state = descent_state()
     race = current_race(state)
     race_controls(state, race)

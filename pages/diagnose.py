@@ -6,13 +6,14 @@ from playground.analysis.diagnosis.subject import Subject
 from playground.texts import Problem
 from playground.ui.diagnose.desk import chosen_epochs, desk
 from playground.ui.diagnose.selection_view import reveal_test, selection_view
-from playground.ui.diagnose.toolbar import heading, status_line, toolbar, typed
+from playground.ui.diagnose.toolbar import status_line, toolbar, typed
 from playground.ui.diagnose.verdict_view import verdict_view
+from playground.ui.heading import heading
 from playground.ui.shell import page, page_path
 from playground.ui.visitor import md, t
 
 with page("diagnose") as guest:
-    heading()
+    heading("diagnose", t("diagnose.lead"))
     toolbar()
     reveal_test()
     try:
@@ -20,7 +21,7 @@ with page("diagnose") as guest:
     except Problem as problem:
         st.info(md(problem.message), icon=":material/info:")
         st.page_link(
-            page_path("playground"), label=t("diagnose.to_playground"), icon=":material/hub:"
+            page_path("playground"), label=t("common.to_playground"), icon=":material/hub:"
         )
     else:
         status_line(subject)

@@ -4,18 +4,19 @@ import streamlit as st
 
 from playground.analysis.digits.desk import VIEWS
 from playground.ui.digits import network, studies
-from playground.ui.digits.controls import choose, desk
+from playground.ui.digits.controls import desk
 from playground.ui.digits.markup import STYLE
+from playground.ui.heading import heading, view_bar
 from playground.ui.shell import page
 from playground.ui.visitor import t
+from playground.ui.widgets import tied
 
 with page("digits"):
     st.html(STYLE)
     view = desk().view
-    with st.container(key="digits-head", horizontal=True, vertical_alignment="center"):
-        st.title(t("digits.title"), anchor=False, width="content")
-        choose("view", VIEWS, view, partial(setattr, desk(), "view"), label_visibility="collapsed")
-    st.markdown(t(f"digits.lead.{view}"))
+    heading("digits", t(f"digits.lead.{view}"))
+    views = {name: t(f"digits.view.{name}") for name in VIEWS}
+    view_bar(views, **tied("digits-view", view, partial(setattr, desk(), "view")))
     match view:
         case "read":
             network.live(network.reading_view)

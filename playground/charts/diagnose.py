@@ -15,7 +15,7 @@ from playground.nn import Array
 from playground.texts import text
 
 # The dash tells them apart without colour.
-_LINES = (("J<sub>train</sub>", palette.TRAIN, "solid"), ("J<sub>cv</sub>", palette.CV, "dash"))
+_LINES = (("J_train", palette.TRAIN, "solid"), ("J_cv", palette.CV, "dash"))
 
 
 def _bands_and_means(x: Array, figures: Array) -> list[dict[str, Any]]:
@@ -57,7 +57,7 @@ def learning_curve_frame(curve: LearningCurve, baseline: float | None, lang: str
     # J_cv on a handful of rows can be vast, and would flatten the part that matters.
     later = np.nan_to_num(mean[:, len(curve.rows) // 2 :]).max()
     top = max(min(np.nan_to_num(high).max(), max(3 * later, 1)), baseline or 0) or 1
-    looks = (("train", palette.TRAIN, []), ("cv", palette.CV, [7, 6]))
+    looks = (("train", palette.TRAIN, list[int]()), ("cv", palette.CV, [7, 6]))
     words = {name: text(f"diagnose.curve.{name}", lang) for name in ("rows", "alt")}
     return {
         "rows": curve.rows.tolist(),

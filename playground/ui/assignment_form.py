@@ -10,7 +10,6 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from playground.experiment.settings import label
-from playground.experiment.wording import value_label
 from playground.teaching.assignment import (
     CONDITIONS,
     DATA,
@@ -26,6 +25,7 @@ from playground.texts import Problem
 from playground.training.run import Run
 from playground.ui.assignment import current_assignment, leave_assignment, name_list
 from playground.ui.choices import bound
+from playground.ui.naming import model_name
 from playground.ui.shell import page_path
 from playground.ui.visitor import md, t, visitor
 
@@ -100,13 +100,8 @@ def _task(draft: _Draft, run: Run) -> None:
         placeholder=t("assignment.form.task_hint"),
         **bound(draft, "task"),
     )
-    network, lang = run.network, visitor().lang
-    start = t(
-        "assignment.form.start",
-        data=run.setup.data.name or value_label("dataset", run.settings.dataset, lang),
-        shape="–".join(map(str, [network.layers[0].n_in, *(x.n_out for x in network.layers)])),
-        parameters=network.parameter_count,
-    )
+    model = model_name(run.setup, visitor().lang)
+    start = t("assignment.form.start", model=model, parameters=run.network.parameter_count)
     st.markdown(md(start))
     st.page_link(
         page_path("playground"), label=t("assignment.form.change_start"), icon=":material/hub:"

@@ -8,8 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from playground.ui.component import mount
 from playground.ui.link import Envelope, Link
-from playground.ui.visitor import visitor
-from playground.ui.widgets import noting_problems
+from playground.ui.widgets import noting_problems, tied
 
 
 class Choosing(Protocol):
@@ -31,14 +30,12 @@ def bound(
 
     Where the widget's value is not simply that choice, give it, and the `changes` that it means.
     """
-    key = f"choice-{name}-{visitor().lang}"
-    st.session_state[key] = getattr(state.choices, name) if value is None else value
 
-    def apply() -> None:
-        if (new := st.session_state[key]) is not None:
+    def apply(new: object) -> None:
+        if new is not None:
             choose(state, **(changes(new) if changes else {name: new}))
 
-    return {"key": key, "on_change": apply}
+    return tied(f"choice-{name}", getattr(state.choices, name) if value is None else value, apply)
 
 
 def including(options: Sequence[float], value: float) -> list[float]:
@@ -55,8 +52,10 @@ class _Ask(Envelope):
     events: list[_Change] = []  # noqa: RUF012 (pydantic copies defaults)
 
 
-def mount_choosing(name: str, data: dict[str, object], state: Choosing) -> None:
-    """Mount a component that changes choices through `Chooser` in static/lib/chooser.js."""
+def mount_sending(
+    name: str, data: dict[str, object], receive: Callable[[dict[str, Any]], None]
+) -> None:
+    """Mount a component that sends values through `Chooser` in static/lib/chooser.js."""
     link: Link = st.session_state.setdefault(f"{name}-link", Link())
 
     def on_event(message: object) -> None:
@@ -65,7 +64,15 @@ def mount_choosing(name: str, data: dict[str, object], state: Choosing) -> None:
         except ValidationError:
             return
         for event in link.hear(ask, ask.events):
-            known = event.values.keys() & dict(state.choices).keys()
-            choose(state, **{key: event.values[key] for key in known})
+            receive(event.values)
 
     mount(name, {**data, **link.answer({})}, key=f"{name}-view", on_event=on_event)
+
+
+def mount_choosing(name: str, data: dict[str, object], state: Choosing) -> None:
+    """The same, for a component whose values are choices."""
+
+    def receive(values: dict[str, Any]) -> None:
+        choose(state, **{key: values[key] for key in values.keys() & dict(state.choices).keys()})
+
+    mount_sending(name, data, receive)

@@ -37,7 +37,8 @@ def mount(
     """
 
     def deliver() -> None:
-        event = st.session_state[key].get("event")
+        # A late event may arrive after a change of page has taken the key away.
+        event = st.session_state.get(key, {}).get("event")
         if on_event and event is not None:
             on_event(event)
 
@@ -45,7 +46,11 @@ def mount(
     renderer(key=key, data=pack(data), on_event_change=deliver)
 
 
-def words(name: str) -> dict[str, str]:
-    """One catalogue file in the visitor's language, for a component. Keys lose the file's name."""
-    lang = visitor().lang
-    return {key.partition(".")[2]: entry[lang] for key, entry in section(name).items()}
+def words(prefix: str) -> dict[str, str]:
+    """A catalogue file, or one table of it, in the visitor's language. Keys lose the prefix."""
+    lang, entries = visitor().lang, section(prefix.partition(".")[0])
+    return {
+        key.removeprefix(f"{prefix}."): entry[lang]
+        for key, entry in entries.items()
+        if key.startswith(f"{prefix}.")
+    }

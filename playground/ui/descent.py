@@ -21,7 +21,7 @@ from playground.ui.choices import bound, choose, including, mount_choosing
 from playground.ui.component import words
 from playground.ui.sheet import sheet_style, show_sheet
 from playground.ui.visitor import md, t, visitor
-from playground.ui.widgets import noting_problems
+from playground.ui.widgets import menu, noting_problems, switch
 
 LENGTHS = (("updates", 30), ("updates", 150), ("updates", 1000), ("epochs", 5), ("epochs", 20))
 BATCH_SIZES = (2, 5, 10, 20, 32, 50, 100)
@@ -71,27 +71,23 @@ def race_controls(state: DescentState, race: Race) -> None:
         return {"clock": clock, clock: int(count)}
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.segmented_control(
+        switch(
             t("descent.scaling.label"),
-            list(scalings),
-            format_func=scalings.__getitem__,
-            required=True,
+            scalings,
             # Weights mean something else at another scaling, so the old start would be far away.
             **bound(state, "scaling", changes=lambda new: {"scaling": new, "start": None}),
             **quiet,
         )
-        st.selectbox(
+        menu(
             t("descent.length.label"),
-            list(lengths),
-            format_func=lengths.__getitem__,
+            lengths,
             width=175,
             **bound(state, "length", "{} {}".format(*length), lasting),
             **quiet,
         )
-        st.selectbox(
+        menu(
             t("descent.batch"),
-            sizes,
-            format_func=batches.__getitem__,
+            batches,
             width=175,
             **bound(state, "batch_size"),
             **quiet,
@@ -132,20 +128,17 @@ def _data_choice(state: DescentState) -> None:
     st.file_uploader(t("descent.data.load"), key=key, on_change=load)
     if own_table(state):
         names = {name: t(f"descent.data.{name}") for name in ("own", "simulated")}
-        st.segmented_control(
+        switch(
             t("descent.data.label"),
-            list(names),
-            format_func=names.__getitem__,
-            required=True,
+            names,
             **bound(state, "data", changes=lambda new: {"data": new, "start": None}),
         )
 
 
 def race_view(state: DescentState, race: Race) -> None:
     lang = visitor().lang
-    own = {k.removeprefix("view."): v for k, v in words("descent").items() if k.startswith("view.")}
     picture = {**race_picture(race, lang), "verdict": verdict(race.result).render(lang)}
-    mount_choosing("descent", {**picture, "words": own}, state)
+    mount_choosing("descent", {**picture, "words": words("descent.view")}, state)
 
 
 def worked_run_panel(state: DescentState, race: Race) -> None:

@@ -1,4 +1,4 @@
-"""The Inside page's record, its heading and its topics."""
+"""The Inside page's record and its topics."""
 
 from typing import Any
 
@@ -7,9 +7,12 @@ import streamlit as st
 from playground.analysis.inside import InsideChoices, InsideState, Subject, coffee
 from playground.ui import inside_topics
 from playground.ui.choices import bound
+from playground.ui.heading import view_bar
 from playground.ui.inside_steps import step_through
+from playground.ui.naming import model_name
 from playground.ui.sheet import sheet_style
 from playground.ui.visitor import md, t, visitor
+from playground.ui.widgets import switch
 
 TOPICS = {
     "steps": step_through,
@@ -43,28 +46,13 @@ def topic_bar(state: InsideState, subject: Subject) -> None:
     sheet_style()
     topics = {name: t(f"inside.topic.{name}") for name in TOPICS}
     networks = {name: t(f"inside.network.{name}") for name in ("current", "coffee")}
-
-    def switch(name: str, words: dict[str, str]) -> None:
-        st.segmented_control(
-            t(f"inside.{name}.label"),
-            list(words),
-            format_func=words.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            wrap=False,
-            **bound(state, name),
-        )
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        switch("topic", topics)
+    with view_bar(topics, **bound(state, "topic")):
         if state.choices.topic in _OF_A_NETWORK:
             st.space("stretch")
-            layers = subject.network.layers
-            sizes = "–".join(map(str, [layers[0].n_in, *(layer.n_out for layer in layers)]))
-            data = t(f"data.set.{subject.setup.settings.dataset}")
-            about = t("inside.network.about", data=data, sizes=sizes, epoch=subject.epoch)
+            about = model_name(subject.setup, visitor().lang, subject.epoch)
             st.caption(md(about), width="content")
-            switch("network", networks)
+            label = t("inside.network.label")
+            switch(label, networks, label_visibility="collapsed", **bound(state, "network"))
 
 
 def show_topic(state: InsideState, subject: Subject) -> None:

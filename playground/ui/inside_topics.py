@@ -15,7 +15,7 @@ from playground.nn import ACTIVATIONS, logits
 from playground.ui.choices import bound, including
 from playground.ui.sheet import show_sheet
 from playground.ui.visitor import md, t, visitor
-from playground.ui.widgets import chart
+from playground.ui.widgets import chart, switch
 
 EPSILONS = (0.0001, 0.001, 0.01, 0.1, 0.5, 1.0)
 SIZES = (1, 2, 5, 10, 20, 50, 80, 90, 100, 200, 500, 700, 1000)
@@ -160,13 +160,7 @@ def _softmax_controls(state: InsideState) -> None:
         precision = bound(state, "precision")
         st.segmented_control(t("inside.softmax.precision"), formats, required=True, **precision)
         words = {way: t(f"inside.softmax.{way}") for way in ("add", "multiply")}
-        st.segmented_control(
-            t("inside.softmax.growth"),
-            list(words),
-            format_func=words.__getitem__,
-            required=True,
-            **bound(state, "growth"),
-        )
+        switch(t("inside.softmax.growth"), words, **bound(state, "growth"))
         with st.container(key="logit-size"):
             sizes = including(SIZES, choices.size)
             st.select_slider(words[choices.growth], sizes, **bound(state, "size"))

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from playground.training.scheduler import Job
-from playground.ui.visitor import md, t, visitor
+from playground.ui.visitor import t, visitor
+from playground.ui.widgets import show_problem
 
 T = TypeVar("T")
 REDRAW = 0.4  # seconds
@@ -31,18 +32,28 @@ def find_job(name: str, about: object = None) -> Job[Any] | None:
     return job if started_for == about else None
 
 
+def keep_drawing(draw: Callable[[], None], going: Callable[[], bool]) -> None:
+    """Call `draw` now, and again and again for as long as something is `going`."""
+    started = going()
+
+    @st.fragment(run_every=REDRAW if started else None)
+    def region() -> None:
+        if started and not going():
+            st.rerun()  # only a full rerun stops the timer
+        draw()
+
+    region()
+
+
 def show_job(job: Job[T], key: str, draw: Callable[[T], None], share: Callable[[T], float]) -> None:
     """Draw the latest result, again and again while the job runs, above a progress bar."""
-    running = not job.done
 
-    @st.fragment(run_every=REDRAW if running else None)
     def region() -> None:
-        if running and job.done:
-            st.rerun()  # only a full rerun stops the timer
+        running = not job.done
         if (result := job.poll()) is not None:
             draw(result)
         if job.problem:
-            st.error(md(job.problem), icon=":material/error:")
+            show_problem(job.problem)
         elif job.cancelled:
             st.caption(t("shell.cancelled"))
         elif running:
@@ -51,4 +62,4 @@ def show_job(job: Job[T], key: str, draw: Callable[[T], None], share: Callable[[
                 st.button(t("shell.cancel"), key=f"cancel-{key}", on_click=job.cancel)
 
     with st.container(key=f"job-{key}"):
-        region()
+        keep_drawing(region, lambda: not job.done)

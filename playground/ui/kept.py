@@ -3,7 +3,7 @@
 import streamlit as st
 
 from playground.analysis.kept import Kept, Shelf, loses_work
-from playground.experiment.edits import SetWeight
+from playground.experiment.edits import Experiment, SetWeight
 from playground.experiment.settings import label
 from playground.texts import Message, Problem
 from playground.training.run import Run
@@ -29,13 +29,29 @@ def keep_current() -> Message:
     return Message("compare.kept_as", number=kept.number, epoch=kept.epoch)
 
 
-def make_current(run: Run, epoch: int | None = None) -> None:
+def make_way(new: Experiment, always: bool = False) -> None:
+    """Keep the current run if `new` would cost the visitor work of their own, and tell them.
+
+    `always` keeps it even if settings are all that they chose. Raises Problem if there is no room.
+    """
+    guest = visitor()
+    with guest.session.lock:
+        current = guest.session.run
+        by_hand = loses_work(current.experiment, new) and not shelf().covers(current)
+        if always or by_hand:
+            try:
+                kept = shelf().find(current) or shelf().keep(current)
+            except Problem:
+                raise Problem("compare.needs_room") from None
+            guest.notices.append(Message("compare.set_aside", number=kept.number))
+
+
+def make_current(run: Run, epoch: int | None = None, *, always_keep: bool = False) -> None:
     """Put `run` in the Playground, first keeping any work of the visitor's that it would replace.
 
     Raises Problem, and changes nothing, if it may not be opened.
     """
-    guest = visitor()
-    session = guest.session
+    session = visitor().session
     with session.lock:
         current = session.run
         changes = set(run.experiment.latest().differences(current.settings))
@@ -45,10 +61,5 @@ def make_current(run: Run, epoch: int | None = None) -> None:
             changes.add("weights")
         for name in sorted(changes & session.locked):
             raise Problem("run.locked", name=label(name))
-        if loses_work(current.experiment, run.experiment) and not shelf().covers(current):
-            try:
-                number = shelf().keep(current).number
-            except Problem:
-                raise Problem("compare.needs_room") from None
-            guest.notices.append(Message("compare.set_aside", number=number))
+        make_way(run.experiment, always_keep)
         session.open(run, epoch)

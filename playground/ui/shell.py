@@ -13,6 +13,7 @@ from playground.ui.assignment import follow_assignment
 from playground.ui.banner import reserve_banner
 from playground.ui.door import admit
 from playground.ui.visitor import Visitor, md, t, visitor
+from playground.ui.widgets import show_problem
 
 ICONS = {
     "playground": "hub",
@@ -51,6 +52,8 @@ def page(name: str) -> Iterator[Visitor]:
     title = f"{t(f'shell.page.{name}')} · nn-playground"
     st.set_page_config(title, Path(__file__).with_name("icon.svg"), "wide")
     st.html(_STYLE)
+    upload, drop = t("common.upload"), t("common.drop")  # shell.css puts these in every uploader
+    st.html(f'<style>:root {{ --upload: "{upload}"; --drop: "{drop}" }}</style>')
     if guest.embedded:
         st.html(_STYLE.with_name("embedded.css"))
     else:
@@ -72,7 +75,7 @@ def page(name: str) -> Iterator[Visitor]:
     try:
         yield guest
     except Problem as problem:
-        st.error(md(problem.message), icon=":material/error:")
+        show_problem(problem.message)
     while guest.notices:
         above.warning(md(guest.notices.pop(0)), icon=":material/info:")
     follow_address()

@@ -1,16 +1,14 @@
 """Streamlit elements that every page uses in the same way."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from playground.experiment.settings import CONTROLS, field_name, public_name
-from playground.experiment.wording import value_label
-from playground.texts import Problem
-from playground.ui.visitor import md, t, visitor
+from playground.texts import Message, Problem
+from playground.ui.visitor import md, visitor
 
 
 @contextmanager
@@ -22,26 +20,36 @@ def noting_problems() -> Iterator[None]:
         visitor().notices.append(problem.message)
 
 
-def setting_control(name: str, **layout: Any) -> None:
-    """A control for one of the current experiment's settings. It always shows the true value."""
-    field, session, lang = field_name(name), visitor().session, visitor().lang
-    control, key = CONTROLS[field], f"setting-{field}-{lang}"
-    current = st.session_state[key] = session.settings.spelled()[public_name(field)]
+def tied(name: str, value: object, apply: Callable[[Any], object]) -> dict[str, Any]:
+    """Arguments that make a widget show `value`, and hand a new one to `apply`.
 
-    def apply() -> None:
+    Streamlit forgets a widget that leaves the screen, so the value lives with the caller, where it
+    outlasts a change of page or of language.
+    """
+    key = f"{name}-{visitor().lang}"
+    st.session_state[key] = value
+
+    def changed() -> None:
         with noting_problems():
-            session.change(**{field: st.session_state[key]})
+            apply(st.session_state[key])
 
-    label = t(f"settings.{field}.label")
-    common = {"key": key, "help": md(t(f"settings.{field}.help")), "on_change": apply, **layout}
-    common["disabled"] = public_name(field) in session.locked
-    if control.options:
-        options = control.options if current in control.options else (*control.options, current)
-        st.selectbox(
-            label, options, format_func=lambda word: value_label(field, word, lang), **common
-        )
-    else:
-        st.text_input(label, **common)
+    return {"key": key, "on_change": changed}
+
+
+def switch(label: str, names: Mapping[Any, str], **options: Any) -> None:
+    """Joined buttons, one of which is always on. `names` says how each value reads."""
+    st.segmented_control(
+        label, list(names), format_func=names.__getitem__, required=True, **options
+    )
+
+
+def menu(label: str, names: Mapping[Any, str], **options: Any) -> None:
+    """The same choice as a drop-down list."""
+    st.selectbox(label, list(names), format_func=names.__getitem__, **options)
+
+
+def show_problem(message: Message) -> None:
+    st.error(md(message), icon=":material/error:")
 
 
 def chart(fig: go.Figure, key: str, alt: str, **options: Any) -> Any:

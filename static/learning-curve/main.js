@@ -71,8 +71,8 @@ chart.canvas.onpointermove = chart.canvas.onpointerup = ({ offsetX, clientX, cli
   tooltip.show(reading(misses.indexOf(Math.min(...misses))), clientX, clientY);
 };
 
-function key(color, style, ...name) {
-  return el("span", {}, el("i", { style: `border-top: 3px ${style} ${color}` }), ...name);
+function key(color, style, name) {
+  return el("span", {}, el("i", { style: `border-top: 3px ${style} ${color}` }), name);
 }
 
 export default function ({ data, parentElement }) {
@@ -80,7 +80,7 @@ export default function ({ data, parentElement }) {
   curve = unpack(data);
   const { rows, lines, baseline, words } = curve;
   legend.replaceChildren(
-    ...lines.map((x) => key(x.color, x.dash.length ? "dashed" : "solid", "J", el("sub", {}, x.split))),
+    ...lines.map((x) => key(x.color, x.dash.length ? "dashed" : "solid", `J_${x.split}`)),
     baseline ? key(baseline.color, "dotted", words.baseline) : "",
   );
   chart.canvas.ariaLabel = [words.alt, ...rows.map((_, i) => reading(i))].join(". ");

@@ -1,32 +1,22 @@
 /** A pad to draw a digit on, beside what the network sees and says. Python does the reading. */
+import { Chooser } from "../lib/chooser.js";
 import { attach, el, fill, setText } from "../lib/dom.js";
+import { percent } from "../lib/format.js";
 import { unpack } from "../lib/wire.js";
 
 const PAD = 480; // canvas pixels
-const RETRY = 900; // milliseconds before an unanswered event is sent again
 
 // Module state outlives a remount.
-let view, latest, trigger, timer;
+const chooser = new Chooser();
+let view, latest;
 let strokes = [];
 let drawn = false; // whether the strokes are the visitor's, and not an example
 let pen = null; // the id of the pointer that is down
-let [lastId, tries] = [0, 0];
-let waiting = null; // the event that Python has yet to acknowledge
-let queued = null; // what to send after that
 
-/** @param {object} event only the newest matters, because each holds the whole drawing */
-function send(event) {
-  queued = event;
+/** @param {number[][][] | null} drawing the whole of it, or null to ask for the next example */
+function send(drawing) {
+  chooser.choose({ strokes: drawing });
   view.root.ariaBusy = true;
-  if (!waiting) flush();
-}
-
-function flush() {
-  clearTimeout(timer);
-  if (queued) [waiting, queued] = [{ ...queued, id: ++lastId }, null];
-  if (!waiting || !view.root.isConnected) return;
-  trigger("event", { ...waiting, tries: ++tries });
-  timer = setTimeout(flush, RETRY);
 }
 
 const isFull = () => strokes.flat().length >= latest.most;
@@ -46,7 +36,7 @@ function extend(event) {
 function changed() {
   drawn = true;
   paintPad();
-  send({ strokes: structuredClone(strokes) });
+  send(structuredClone(strokes));
 }
 
 /** @param {PointerEvent} event */
@@ -78,7 +68,7 @@ function build() {
     }),
     hint: el("span.hint"),
     clear: el("button", { onclick: clear }),
-    example: el("button", { onclick: () => send({ example: true }) }),
+    example: el("button", { onclick: () => send(null) }),
     bitmap: canvas(32),
     counts: canvas(8),
     answer: el("p.answer", { "data-testid": "reading", "aria-live": "polite" }),
@@ -125,7 +115,6 @@ function paintPixels(canvas, values, full) {
 }
 
 function paintReading({ reading, words }) {
-  const percent = (p) => `${(100 * p).toFixed(1)}%`;
   view.bars.forEach((row, digit) => {
     const [, logit, track, chance] = row.children;
     const p = reading?.probabilities[digit] ?? 0;
@@ -139,17 +128,13 @@ function paintReading({ reading, words }) {
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  [latest, trigger] = [unpack(data), setTriggerValue];
+  latest = unpack(data);
   view ??= build();
-  lastId = Math.max(lastId, latest.seen);
-  if (waiting?.id === latest.seen) {
-    waiting = null;
-    flush();
-  }
+  chooser.connect(setTriggerValue, latest);
   if (!view.root.isConnected) pen = null; // a pad that was taken away never hears the pen lift
   // While Python is behind the pen, its copy of the drawing must not undo a stroke.
-  if (!waiting && pen === null) ({ strokes, drawn } = latest);
-  view.root.ariaBusy = Boolean(waiting);
+  if (!chooser.busy && pen === null) ({ strokes, drawn } = latest);
+  view.root.ariaBusy = chooser.busy;
 
   const { words } = latest;
   for (const name of ["clear", "example", "logit", "chance", "total"]) setText(view[name], words[name]);
@@ -158,6 +143,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
   paintPixels(view.bitmap, latest.bitmap, 1);
   paintPixels(view.counts, latest.counts, 16);
   paintReading(latest);
-  const away = !view.root.isConnected;
-  attach(parentElement, view.root, [new URL("sketch.css", import.meta.url)]).then(() => away && flush());
+  attach(parentElement, view.root, [new URL("sketch.css", import.meta.url)]);
+  return () => chooser.disconnect();
 }

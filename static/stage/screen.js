@@ -47,7 +47,7 @@ export class Screen {
     this.tabs.show(stage.choices.tab ?? "network");
     weights.setVisible(this.tabs.current === "weights");
 
-    this.note = el("p.note", { role: "status", "data-testid": "note" });
+    this.note = el("p.note", { role: "status", tabindex: 0, "data-testid": "note" });
     const head = el("div.row.wrap", {}, this.tabs.node, diagram.summary);
     const model = el(
       "section.card.model",

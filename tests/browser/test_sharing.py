@@ -35,7 +35,7 @@ def share(page):
 
 def files_tab(page):
     page.get_by_role("link", name="Data and files").click()
-    page.get_by_role("tab", name="Save, open and export").click()
+    page.get_by_role("radio", name="Save, open and export").click()
     expect(button(page, "Save script")).to_be_visible()
 
 

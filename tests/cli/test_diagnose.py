@@ -55,3 +55,8 @@ def test_bad_input_gets_one_line(cli, flags, words):
     code, out, err = cli("diagnose", *flags)
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert words in err
+
+
+def test_a_wide_gap_that_is_excused_is_not_said_to_hold_up(cli, samples):
+    out = " ".join(cli("diagnose", "--data", samples / "heart.csv", "--epochs", 20)[1].split())
+    assert out.startswith("Fine") and "is much higher" in out and "holds up" not in out

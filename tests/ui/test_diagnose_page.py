@@ -70,16 +70,16 @@ def test_a_typed_baseline_survives_a_change_of_language_but_not_of_data(app):
 
 def test_the_test_rows_are_scored_only_once_a_model_is_adopted(app):
     page = choose(choose(app("diagnose", **LINE), "view", "select"), "axis", "degree")
-    assert "stays sealed" in text_of(page) and "J<sub>test</sub>" not in text_of(page)
+    assert "stays sealed" in text_of(page) and "J_test" not in text_of(page)
     page.selectbox(key="diagnose-picked-en").set_value(("degree", "2")).run()
     page.button(key="diagnose-adopt").click().run()
     run, [adopted] = session_of(page).run, records(page, ModelAdopted)
     j_test = score_splits(run.setup, run.network)["test"]["loss"]
     assert (run.settings.degree, run.epoch, adopted.value, adopted.j_test) == (2, 30, "2", j_test)
-    assert f"J<sub>test</sub> is {j_test:.3f}" in text_of(page)
+    assert f"J_test is {j_test:.3f}" in text_of(page)
 
     page.selectbox(key="diagnose-picked-en").set_value(("degree", "3")).run()
-    assert "J<sub>test</sub>" not in text_of(page)
+    assert "J_test" not in text_of(page)
     assert "look 2" in text_of(page.button(key="diagnose-adopt").click().run())
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from playground.analysis.digits.desk import STUDIES, VIEWS, Desk
+from playground.experiment.edits import SetWeight
 from playground.texts import LANGUAGES, text
 
 
@@ -55,7 +56,7 @@ def test_the_page_copes_with_any_current_experiment(app, link):
         page.button("digits-train").click().run()
     assert show(page, "read").metric
     show(page, "filters")
-    page.toggle("digits-synthetic").set_value(link["dataset"] == "digits")
+    page.toggle("digits-synthetic-en").set_value(link["dataset"] == "digits")
     assert show(page, "read").metric
 
 
@@ -65,3 +66,11 @@ def test_choices_survive_a_change_of_language_and_of_view(app):
     page.segmented_control("language").set_value("zh").run()
     show(show(page, "layers"), "transfer")
     assert page.segmented_control("digits-source-zh").value == "low"
+
+
+def test_adopting_the_network_first_keeps_the_weights_that_were_typed(app):
+    page = app("digits")
+    page.session_state["visitor"].session.run.edit(SetWeight(0, 0, 0, 2.5))
+    page.button("digits-adopt").click().run()
+    assert page.session_state["visitor"].session.settings.dataset == "digits"
+    assert [kept.network.wb[0][0, 0] for kept in page.session_state["kept"].runs] == [2.5]

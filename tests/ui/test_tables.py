@@ -2,6 +2,8 @@
 
 import pytest
 
+from playground.experiment.edits import SetWeight
+
 TABLE = b"id;size;town;sold\n" + b"".join(
     b"%d;%d,5;%s;%s\n" % (i, i * 7 % 11, [b"Bath", b"York", b"Hull"][i % 3], [b"no", b"yes"][i % 2])
     for i in range(30)
@@ -59,6 +61,14 @@ def test_a_bad_file_leaves_the_experiment_alone(app):
     page.file_uploader[0].upload("photo.png", bytes(range(256))).run()
     assert "not text" in page.error[0].value
     assert page.session_state["visitor"].session.run is run
+
+
+def test_training_on_a_table_first_keeps_the_weights_that_were_typed(upload):
+    page = upload()
+    page.session_state["visitor"].session.run.edit(SetWeight(0, 0, 0, 2.5))
+    page.button(key="table-train").click().run()
+    assert page.session_state["visitor"].session.settings.dataset == "upload"
+    assert [kept.network.wb[0][0, 0] for kept in page.session_state["kept"].runs] == [2.5]
 
 
 def test_the_example_is_ready_to_train(app):

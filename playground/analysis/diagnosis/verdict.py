@@ -14,6 +14,7 @@ from playground.analysis.diagnosis.subject import Marks, Measure, Subject
 from playground.metrics.counts import ThresholdTable
 from playground.nn import Array
 from playground.texts import Message, has_text
+from playground.texts.numbers import number
 from playground.training.explain import divergence_cause
 from playground.training.run import Run
 
@@ -57,13 +58,9 @@ class Verdict:
 
 def shown(value: float, measure: Measure = "loss", sign: str = "") -> str:
     """A figure as the verdict and its charts write it."""
-    if not math.isfinite(value):
-        return "—"
-    if measure == "error":
+    if measure == "error" and math.isfinite(value):
         return f"{value:{sign}.1%}".replace("-", "−")
-    size = abs(value)
-    form = ".2g" if size >= 1e7 or 0 < size < 1e-3 else ",.0f" if size >= 100 else ".3f"
-    return f"{value:{sign}{form}}".replace("-", "−", int(value < 0))
+    return number(value, sign)
 
 
 def shown_change(remedy: Remedy, j_cv: float) -> str:
@@ -179,6 +176,8 @@ def _by_the_gaps(evidence: Evidence, baseline: Baseline) -> Verdict:
         return verdict("inconclusive", "few_cv")
     if train > 0.9 * guess and baseline.value > 0.9 * guess:
         return verdict("inconclusive", "no_signal")
+    if cv - train > narrow:  # only the split's luck excuses such a gap, so the reason must say so
+        return replace(verdict("fine", "fine_hard_cv", luck=shown(luck, measure)), notes=())
     return verdict("fine")
 
 

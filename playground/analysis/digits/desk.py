@@ -115,13 +115,16 @@ class Desk:
             self._goal = self.session(current).run, EPOCHS
         self.model = model
 
-    def adopt(self, current: Session) -> None:
-        """Make the page's settings the current experiment, trained as long on the real rows."""
+    def adopt(self, current: Session, open_run: Callable[[Run, int], None] | None = None) -> None:
+        """Make the page's settings the current experiment, trained as long on the real rows.
+
+        `open_run` stands in for `current.open`, so that a page can keep what is replaced.
+        """
         if current.locked:
             raise Problem("digits.locked")
         own = self.session(current)
         epoch = self._goal[1] if self._goal and self.is_training(current) else own.run.epoch
-        current.open(Run(own.settings), epoch)
+        (open_run or current.open)(Run(own.settings), epoch)
         self.synthetic = self._own = self._goal = None
 
     def train(self, current: Session) -> None:

@@ -1,6 +1,6 @@
 """Which model the threshold page shows: the visitor's own, or else a trained example."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from playground.analysis.kept import Kept
 from playground.experiment.edits import Experiment, SetWeight
@@ -107,13 +107,16 @@ class Models:
     def show_example(self) -> None:
         self._set_aside = self.own.run, self.own.run.step
 
-    def adopt_example(self) -> None:
-        """Make the example, as it stands, the visitor's experiment."""
-        self.shown.pause()
-        self._give(self.shown.run)
+    def adopt_example(self, open_run: Callable[[Run], None] | None = None) -> None:
+        """Make the example, as it stands, the visitor's experiment.
 
-    def _give(self, run: Run) -> None:
-        self.own.open(run)
+        `open_run` stands in for `Session.open`, so that a page can keep what is replaced.
+        """
+        self.shown.pause()
+        self._give(self.shown.run, open_run)
+
+    def _give(self, run: Run, open_run: Callable[[Run], None] | None = None) -> None:
+        (open_run or self.own.open)(run)
         self._given, self._example, self._set_aside = run, None, None
 
     def for_editing(self) -> Session:

@@ -1,10 +1,10 @@
 """What the Diagnose page remembers about a visitor, and the ways it changes their experiment."""
 
 import html
-import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
@@ -21,6 +21,7 @@ from playground.training.run import Run
 from playground.training.scheduler import Job
 from playground.ui.jobs import find_job, start_job
 from playground.ui.visitor import t, visitor
+from playground.ui.widgets import tied
 
 T = TypeVar("T")
 MOST_RECORDS = 500
@@ -71,9 +72,8 @@ def record(entry: Record) -> None:
 
 def bound(name: str, value: object = ...) -> dict[str, Any]:
     """Keywords that tie a widget to a field of the desk, across pages and languages."""
-    key = f"diagnose-{name}-{visitor().lang}"
-    st.session_state[key] = getattr(desk(), name) if value is ... else value
-    return {"key": key, "on_change": lambda: setattr(desk(), name, st.session_state[key])}
+    shown = getattr(desk(), name) if value is ... else value
+    return tied(f"diagnose-{name}", shown, partial(setattr, desk(), name))
 
 
 def chosen_epochs() -> int:
@@ -161,9 +161,8 @@ def _describe_inputs(word: str, before: Setup) -> str:
 
 
 def markup(words: str | Message) -> str:
-    """Plain text as HTML, with the subscripts of J_train, J_cv and J_test set properly."""
-    plain = words.render(visitor().lang) if isinstance(words, Message) else words
-    return re.sub(r"J_(train|cv|test)", r"J<sub>\1</sub>", html.escape(plain))
+    """Plain text as HTML."""
+    return html.escape(words.render(visitor().lang) if isinstance(words, Message) else words)
 
 
 def aside(*lines: str | Message) -> None:

@@ -83,8 +83,8 @@ def _ranking(ranking: Ranking, evidence: Evidence, verdict: Verdict) -> None:
             ):
                 if retrain(remedy.values, subject.epochs):
                     about = subject.setup.settings.spelled(), verdict.name, remedy.name
-                    figures = remedy.effect, rank, ranking.j_cv, remedy.j_cv
-                    record(RemedyApplied(*about, dict(remedy.values), *figures))
+                    change, figures = dict(remedy.values), (ranking.j_cv, remedy.j_cv)
+                    record(RemedyApplied(*about, change, remedy.effect, rank, *figures))
                 st.rerun()
     lines = [t("diagnose.remedies.legend", now=shown(ranking.j_cv))]
     if any_diverged(evidence.outcomes):

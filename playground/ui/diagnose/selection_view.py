@@ -28,7 +28,7 @@ from playground.ui.diagnose.desk import (
 )
 from playground.ui.jobs import show_job
 from playground.ui.visitor import t, visitor
-from playground.ui.widgets import chart
+from playground.ui.widgets import chart, menu, switch
 
 JOB = "diagnose-selection"
 FEW_CV_ROWS = 50
@@ -42,15 +42,10 @@ def _controls(subject: Subject) -> int:
     ways = {0: t("diagnose.select.cv_set")}
     ways |= {k: t("diagnose.select.folds", folds=k) for k in (5, 10)}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        label = t("diagnose.select.vary")
-        st.segmented_control(
-            label, list(axes), format_func=axes.__getitem__, required=True, **bound("axis")
-        )
-        st.segmented_control(
+        switch(t("diagnose.select.vary"), axes, **bound("axis"))
+        switch(
             t("diagnose.select.by"),
-            list(ways),
-            format_func=ways.__getitem__,
-            required=True,
+            ways,
             disabled=not small,
             help=t("diagnose.select.folds_help", rows=FOLD_ROWS),
             **bound("folds", folds),
@@ -105,10 +100,9 @@ def _fit(selection: Selection, place: int, subject: Subject) -> None:
     keys = [(selection.axis, c.value) for c in selection.candidates]
     names = dict(zip(keys, candidate_names(selection, lang), strict=True))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.selectbox(
+        menu(
             t("diagnose.select.model"),
-            list(names),
-            format_func=names.__getitem__,
+            names,
             label_visibility="collapsed",
             width=110,
             **bound("picked", keys[place]),

@@ -10,7 +10,6 @@ from playground.analysis.diagnosis.examples import EXAMPLES
 from playground.analysis.diagnosis.subject import LONGEST, MOST_STARTS, Subject
 from playground.experiment.edits import SetWeight
 from playground.experiment.settings import DEFAULT_EPOCHS, Settings
-from playground.experiment.wording import value_label
 from playground.texts import Problem
 from playground.ui.diagnose.desk import (
     aside,
@@ -21,16 +20,12 @@ from playground.ui.diagnose.desk import (
     desk,
     retrain,
 )
+from playground.ui.heading import view_bar
+from playground.ui.naming import model_name
 from playground.ui.visitor import md, t, visitor
+from playground.ui.widgets import switch, tied
 
 _STYLE = Path(__file__).with_name("style.css")
-
-
-def heading() -> None:
-    st.html(_STYLE)
-    with st.container(horizontal=True, vertical_alignment="center", key="diagnose-heading"):
-        st.title(t("diagnose.title"), width="content")
-        st.caption(t("diagnose.lead"))
 
 
 def _load_example(name: str) -> None:
@@ -47,14 +42,13 @@ def _effort() -> None:
     session, epochs = visitor().session, chosen_epochs()
     label = t("diagnose.effort", starts=desk().starts, epochs=epochs)
     with st.popover(label, icon=":material/repeat:", key="diagnose-effort", size="small"):
-        key = bound("epochs", epochs)["key"]
 
-        def choose() -> None:
-            desk().epochs = session.revision, st.session_state[key]
+        def choose(new: int) -> None:
+            desk().epochs = session.revision, new
 
         about = t("diagnose.epochs_help", most=LONGEST, usual=DEFAULT_EPOCHS)
-        label = t("diagnose.epochs")
-        st.number_input(label, 0, limits.EPOCHS, step=100, key=key, on_change=choose, help=about)
+        label, tie = t("diagnose.epochs"), tied("diagnose-epochs", epochs, choose)
+        st.number_input(label, 0, limits.EPOCHS, step=100, help=about, **tie)
         about = t("diagnose.starts_help")
         st.number_input(t("diagnose.starts"), 2, MOST_STARTS, help=about, **bound("starts"))
 
@@ -78,26 +72,13 @@ def _baseline() -> None:
         )
         if visitor().session.run.setup.data.task != "regression":
             names = {kind: t(f"diagnose.baseline.{kind}") for kind in ("loss", "error")}
-            st.segmented_control(
-                t("diagnose.baseline.measure"),
-                list(names),
-                format_func=names.__getitem__,
-                required=True,
-                **bound("measure"),
-            )
+            switch(t("diagnose.baseline.measure"), names, **bound("measure"))
 
 
 def toolbar() -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        views = {view: t(f"diagnose.tab_{view}") for view in ("verdict", "select")}
-        st.segmented_control(
-            t("diagnose.title"),
-            list(views),
-            format_func=views.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            **bound("view"),
-        )
+    st.html(_STYLE)
+    views = {view: t(f"diagnose.tab_{view}") for view in ("verdict", "select")}
+    with view_bar(views, **bound("view")):
         st.space("stretch")
         if desk().view == "verdict":
             _baseline()
@@ -130,14 +111,8 @@ def typed(subject: Subject) -> Baseline | None:
 def status_line(subject: Subject) -> None:
     """The model in a line, and a way back from the last change."""
     session, setup, step = visitor().session, subject.setup, desk().step
-    sizes = (len(setup.encoder.terms), *setup.settings.hidden, setup.data.outputs)
-    words = t(
-        "diagnose.model",
-        data=setup.data.name or value_label("dataset", setup.settings.dataset, visitor().lang),
-        shape="–".join(map(str, sizes)),
-        train=len(subject.train.y),
-        cv=len(subject.cv.y),
-    )
+    model = model_name(setup, visitor().lang)
+    words = t("diagnose.model", model=model, train=len(subject.train.y), cv=len(subject.cv.y))
     with st.container(horizontal=True, vertical_alignment="center", key="diagnose-status"):
         if step and step.revision == session.revision:
             if step.example:
@@ -147,7 +122,7 @@ def status_line(subject: Subject) -> None:
                 done = t("diagnose.changed", change=change)
                 if "samples" in step.values:
                     done += f" {t('diagnose.more_data_note')}"
-            st.markdown(f":gray[{md(words)} ·] **{md(done)}**", width="content")
+            st.markdown(f"{md(words)} · **{md(done)}**", width="content")
             st.button(
                 t("diagnose.undo"),
                 key="diagnose-undo",
@@ -157,7 +132,7 @@ def status_line(subject: Subject) -> None:
                 args=(step.before,),
             )
         else:
-            st.markdown(f":gray[{md(words)}]", width="content")
+            st.markdown(md(words), width="content")
     edits = session.run.experiment.edits
     if session.run.marks or any(isinstance(edit, SetWeight) for edit in edits):
         aside(t("diagnose.edited"))

@@ -132,4 +132,4 @@ def verdict_view(subject: Subject, typed: Baseline | None) -> None:
         begin(JOB, probed(finished, typed), about)
         st.rerun()
     with side, st.container(border=True, height="stretch", key="diagnose-remedies"):
-        remedies_card(finished, finished and judge(finished, typed))
+        remedies_card(finished, judge(finished, typed) if finished else None)

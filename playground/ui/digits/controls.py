@@ -8,8 +8,8 @@ import streamlit as st
 from playground.analysis.digits.desk import Desk
 from playground.analysis.digits.study import OPTIONS
 from playground.texts import has_text
-from playground.ui.visitor import t, visitor
-from playground.ui.widgets import noting_problems
+from playground.ui.visitor import t
+from playground.ui.widgets import tied
 
 
 def desk() -> Desk:
@@ -28,28 +28,20 @@ def choose(
     A tuple for `value` lets several be chosen. The label is `digits.option.<name>`, and an option
     reads as `digits.<name>.<option>` where the catalogue has that.
     """
-    lang, several = visitor().lang, isinstance(value, tuple)
-    key = f"digits-{name}-{lang}"
-    st.session_state[key] = list(value) if several else value
+    several, section = isinstance(value, tuple), "data" if name == "split" else "digits"
     labels = {
-        option: t(entry) if has_text(entry := f"digits.{name}.{option}") else f"{option:g}"
+        option: t(entry) if has_text(entry := f"{section}.{name}.{option}") else f"{option:g}"
         for option in options
     }
 
-    def changed() -> None:
-        chosen = st.session_state[key]
-        with noting_problems():
-            apply(tuple(o for o in options if o in chosen) if several else chosen)
+    def changed(chosen: Any) -> None:
+        apply(tuple(o for o in options if o in chosen) if several else chosen)
 
     layout |= {"selection_mode": "multi"} if several else {"required": True}
+    layout |= tied(f"digits-{name}", list(value) if several else value, changed)
     # Joined buttons look broken once they wrap.
     (st.pills if several or len(options) > 5 else st.segmented_control)(
-        t(f"digits.option.{name}"),
-        options,
-        format_func=labels.__getitem__,
-        key=key,
-        on_change=changed,
-        **layout,
+        t(f"digits.option.{name}"), options, format_func=labels.__getitem__, **layout
     )
 
 

@@ -18,10 +18,11 @@ from playground.training.session import Session
 from playground.ui.digits import markup
 from playground.ui.digits.controls import choose, desk
 from playground.ui.digits.sketch import sketch_pad
+from playground.ui.jobs import keep_drawing
+from playground.ui.kept import make_current
 from playground.ui.visitor import md, t, visitor
-from playground.ui.widgets import chart, noting_problems
+from playground.ui.widgets import chart, noting_problems, tied
 
-REDRAW = 0.35  # seconds
 GALLERY = 48
 
 
@@ -48,12 +49,11 @@ def _toolbar() -> None:
         else:
             _button("train", "play_arrow", own.train, type="primary", width=150)
         _button("reset", "replay", own.restart)
-        st.session_state["digits-synthetic"] = own.uses_synthetic(current)
+        synthetic = own.uses_synthetic(current)
         st.toggle(
             t("digits.add_synthetic", count=STOCK),
-            key="digits-synthetic",
             help=t("digits.add_synthetic_help"),
-            on_change=lambda: setattr(own, "synthetic", st.session_state["digits-synthetic"]),
+            **tied("digits-synthetic", synthetic, partial(setattr, own, "synthetic")),
         )
         st.space("stretch")
         if on_digits(current):
@@ -62,22 +62,15 @@ def _toolbar() -> None:
         else:
             locked = bool(current.locked)
             hint = t("digits.locked" if locked else "digits.adopt_help")
-            _button("adopt", "move_up", own.adopt, help=hint, disabled=locked)
+            adopt = partial(own.adopt, open_run=make_current)
+            _button("adopt", "move_up", adopt, help=hint, disabled=locked)
 
 
 def live(draw: Callable[[Snapshot], None]) -> None:
     """The toolbar, then `draw`, again and again while the network trains."""
     own, current = desk(), visitor().session
     _toolbar()
-    training = own.is_training(current)
-
-    @st.fragment(run_every=REDRAW if training else None)
-    def region() -> None:
-        if training and not own.is_training(current):
-            st.rerun()  # only a full rerun stops the timer
-        draw(own.advance(current))
-
-    region()
+    keep_drawing(lambda: draw(own.advance(current)), partial(own.is_training, current))
 
 
 def _learning(shot: Snapshot) -> None:

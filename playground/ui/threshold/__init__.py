@@ -1,15 +1,15 @@
 """The threshold page: a heading that says whose model it is, above the explorer."""
 
-from pathlib import Path
+from functools import partial
 
 import streamlit as st
 
 from playground.analysis.threshold.explorer import Explorer
 from playground.analysis.threshold.models import Models
-from playground.experiment.wording import value_label
-from playground.texts import Message
 from playground.ui.component import mount
-from playground.ui.kept import keep_current, shelf
+from playground.ui.heading import heading
+from playground.ui.kept import make_current, shelf
+from playground.ui.naming import data_name
 from playground.ui.threshold.feed import Feed
 from playground.ui.threshold.regression import show_regression
 from playground.ui.visitor import md, t, visitor
@@ -38,7 +38,6 @@ def threshold_page() -> None:
     if (parameters := st.session_state.pop("threshold-arrival", None)) is not None:
         explorer().models.arrive(parameters)
     explorer().models.enter()
-    st.html(Path(__file__).with_name("page.css"))
     _body()
 
 
@@ -64,9 +63,8 @@ def _whose(models: Models, regression: bool) -> str:
     if models.own_untouched:
         return t("threshold.whose.first")
     run = models.own.run
-    name = run.setup.data.name[:40] or value_label("dataset", run.settings.dataset, visitor().lang)
     why = "aside" if models.own_trained else "blocked" if run.setup.obstacle else "untrained"
-    return t(f"threshold.whose.{why}", data=name)
+    return t(f"threshold.whose.{why}", data=data_name(run.setup, visitor().lang))
 
 
 def _heading(models: Models, regression: bool) -> None:
@@ -74,9 +72,7 @@ def _heading(models: Models, regression: bool) -> None:
         st.session_state["threshold-rerun"] = True
         with noting_problems():
             if to == "adopt" and models.showing_example:
-                keep_current()
-                visitor().notices.append(Message("threshold.set_aside"))
-                models.adopt_example()
+                models.adopt_example(partial(make_current, always_keep=True))
             elif to == "own":
                 models.show_own()
             elif to == "example":
@@ -92,9 +88,7 @@ def _heading(models: Models, regression: bool) -> None:
             disabled=disabled,
         )
 
-    with st.container(horizontal=True, vertical_alignment="center", key="threshold-head"):
-        st.title(t("shell.page.threshold"), width="content")
-        st.markdown(md(_whose(models, regression)), width="stretch")
+    with heading("threshold", md(_whose(models, regression))):
         if models.showing_example:
             blocked = bool(models.own.run.setup.obstacle) and not models.own_trained
             button("own" if models.own_trained else "train", "own", disabled=blocked)

@@ -14,6 +14,7 @@ from playground.texts import Message, text
 from playground.training.explain import explain
 from playground.training.run import Run
 from playground.ui.component import words
+from playground.ui.naming import model_name
 
 
 class Stops:
@@ -44,18 +45,6 @@ def catalog(lang: str) -> dict[str, object]:
     }
     own = words("threshold") | {name: text(key, lang) for name, key in borrowed.items()}
     return {"lang": lang, "words": own, "colors": scene.COLORS}
-
-
-def model_name(run: Run, lang: str) -> str:
-    """The data, the network and how long it has trained, as plain text."""
-    data, settings = run.setup.data, run.settings
-    if settings.hidden or settings.conv:
-        sizes = [len(run.setup.encoder.terms), *(layer.n_out for layer in run.network.layers)]
-        kind = text("threshold.kind.network", lang, sizes="–".join(map(str, sizes)))
-    else:
-        kind = text(f"threshold.kind.{data.task}", lang)
-    name = data.name[:40] or value_label("dataset", settings.dataset, lang)
-    return text("threshold.model_name", lang, data=name, kind=kind, epoch=run.epoch)
 
 
 def describe(explorer: Explorer, lang: str) -> dict[str, object]:
@@ -131,7 +120,7 @@ def state(explorer: Explorer, lang: str) -> dict[str, object]:
         test = threshold.summary(explorer.scored("test").table, at, explorer.costs)
     x, probabilities = explorer.tried_row()
     return {
-        "model": model_name(run, lang),
+        "model": model_name(run.setup, lang, run.epoch),
         "threshold": explorer.threshold,
         "locked": sorted(explorer.models.shown.locked),
         "splits": explorer.splits,

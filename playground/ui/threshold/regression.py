@@ -7,29 +7,26 @@ from playground.analysis.threshold.explorer import Explorer
 from playground.charts import residuals
 from playground.data.names import axis_title
 from playground.metrics.regression import errors
+from playground.texts.numbers import number
 from playground.training.explain import explain
-from playground.ui.comparing import number
-from playground.ui.threshold.parts import model_name
+from playground.ui.naming import model_name
 from playground.ui.visitor import md, t, visitor
-from playground.ui.widgets import chart
+from playground.ui.widgets import chart, show_problem, tied
 
 
 def _split_control(explorer: Explorer) -> str:
     names = {name: t(f"data.split.{name}") for name in explorer.splits}
-    key = f"threshold-split-{visitor().lang}"
-    st.session_state[key] = None if explorer.test_revealed else explorer.split
 
-    def explore() -> None:
+    def explore(split: str | None) -> None:
         explorer.hide_test()
-        explorer.preferred_split = st.session_state[key] or explorer.split
+        explorer.preferred_split = split or explorer.split
 
     st.segmented_control(
         t("threshold.rows"),
         list(names),
         format_func=names.__getitem__,
-        key=key,
-        on_change=explore,
         label_visibility="collapsed",
+        **tied("threshold-split", None if explorer.test_revealed else explorer.split, explore),
     )
     closed = explorer.test_revealed or not len(explorer.run.setup.splits["test"].y)
     st.button(t("threshold.reveal"), on_click=explorer.reveal_test, disabled=closed)
@@ -41,12 +38,12 @@ def show_regression(explorer: Explorer) -> None:
     run, lang = explorer.run, visitor().lang
     data, splits = run.setup.data, run.setup.splits
     if run.status == "diverged" and (trouble := explain(run)):
-        st.error(md(trouble), icon=":material/error:")
+        show_problem(trouble)
     with st.container(horizontal=True, vertical_alignment="center"):
         split = _split_control(explorer)
         rows = splits[split]
         where = t("threshold.fit.where", split=t(f"data.split.{split}"), rows=len(rows.y))
-        st.markdown(md(f"{model_name(run, lang)} · {where}"), width="stretch")
+        st.markdown(md(f"{model_name(run.setup, lang, run.epoch)} · {where}"), width="stretch")
     with np.errstate(all="ignore"):  # a diverged network may overflow
         fit = residuals.Fitted(split, rows.y, run.predict(rows.x)[:, 0])
         own = errors(fit.actual, fit.predicted)

@@ -116,5 +116,5 @@ def test_the_copies_train_for_as_long_as_the_run_has():
 
 def test_figures_keep_their_size_and_sign():
     figures = (0.0, 0.00071, -0.25, 12345.6, np.nan)
-    assert [shown(x) for x in figures] == ["0.000", "0.00071", "−0.250", "12,346", "—"]
+    assert [shown(x) for x in figures] == ["0.000", "0.00071", "−0.250", "12,346", "–"]
     assert shown(0.106, "error", "+") == "+10.6%"

@@ -15,10 +15,11 @@ from playground.charts.gallery import backdrop, surface
 from playground.charts.scene import COLORS
 from playground.data.plane import LEVELS
 from playground.texts import Problem
+from playground.texts.numbers import number
 from playground.training.history import FIGURES
 from playground.training.run import Run
 from playground.training.stacks import Outcome
-from playground.ui.comparing import choices, figure_name, number, settings_words
+from playground.ui.compare.common import choices, figure_name, settings_words
 from playground.ui.component import mount
 from playground.ui.kept import make_current
 from playground.ui.shell import page_path

@@ -22,11 +22,11 @@ from playground.charts.scene import unseen_columns
 from playground.data.names import term_name
 from playground.experiment.wording import value_label
 from playground.sharing.spreadsheet import to_csv
-from playground.ui.comparing import (
+from playground.texts.numbers import number
+from playground.ui.compare.common import (
     choices,
     figure_name,
     held,
-    number,
     score_name,
     setting_name,
     settings_words,
@@ -35,7 +35,7 @@ from playground.ui.comparing import (
 from playground.ui.kept import keep_current, kept_runs, make_current, shelf
 from playground.ui.shell import page_path
 from playground.ui.visitor import md, t, visitor
-from playground.ui.widgets import chart, noting_problems
+from playground.ui.widgets import chart, noting_problems, switch
 
 LISTED_WEIGHTS = 2000
 Table = dict[str, Sequence[str | int | float | None]]  # each row's name, and a cell per run
@@ -95,7 +95,7 @@ def _invitation() -> None:
         st.subheader(t("compare.kept.empty"), text_alignment="center")
         st.markdown(t("compare.kept.empty_how", most=KEPT_RUNS), text_alignment="center")
         with st.container(horizontal=True, horizontal_alignment="center"):
-            if st.button(t("compare.kept.to_playground"), type="primary"):
+            if st.button(t("common.to_playground"), type="primary"):
                 st.switch_page(page_path("playground"))
             st.button(t("compare.kept.to_sweep"), on_click=lambda: choices().update(view="sweep"))
         st.space("medium")
@@ -147,13 +147,11 @@ def _curves(runs: Sequence[Kept], height: int) -> None:
     titles = {"loss": t("compare.loss"), "score": score_name(kept.setup for kept in runs)}
     with st.container(horizontal=True, vertical_alignment="center"):
         kind = held(
-            st.segmented_control,
+            switch,
             "kept-figure",
             "loss",
             t("compare.curves"),
-            list(titles),
-            format_func=titles.__getitem__,
-            required=True,
+            titles,
             label_visibility="collapsed",
         )
         log = kind == "loss" and held(st.toggle, "log", False, t("compare.log"))

@@ -11,10 +11,11 @@ from playground.experiment.settings import field_name
 from playground.experiment.setup import Setup
 from playground.experiment.wording import value_label
 from playground.ui.visitor import t, visitor
+from playground.ui.widgets import menu, switch
 
 
 def style() -> None:
-    st.html(Path(__file__).with_name("compare.css"))
+    st.html(Path(__file__).with_name("style.css"))
 
 
 def choices() -> dict[str, Any]:
@@ -26,8 +27,9 @@ def choices() -> dict[str, Any]:
 def held(widget: Callable[..., Any], name: str, default: Any, /, *args: Any, **options: Any) -> Any:
     """Show a widget for one of `choices()`, and return its value.
 
-    The value goes in as the widget's default. One put in the session state is sent only once, and
-    a browser that misses it shows something other than what the server uses.
+    Unlike `tied`, it passes the value as the widget's default. These widgets are redrawn while a
+    sweep runs: a value put in the session state each time would overwrite what is being typed, and
+    one put there once may never reach the browser.
     """
     own = choices()
     value, lang = own.setdefault(name, default), visitor().lang
@@ -40,10 +42,10 @@ def held(widget: Callable[..., Any], name: str, default: Any, /, *args: Any, **o
         own[name] = st.session_state[key]
         own[f"shown-{name}"] = own[name], edition
 
-    if widget == st.selectbox:
-        options["index"] = args[1].index(value)
+    if widget is menu:
+        options["index"] = list(args[1]).index(value)
     else:
-        options["default" if widget in (st.multiselect, st.segmented_control) else "value"] = value
+        options["default" if widget in (st.multiselect, switch) else "value"] = value
     widget(*args, key=key, on_change=remember, **options)
     return value
 
@@ -77,12 +79,3 @@ def figure_name(figure: str, score: str) -> str:
     if kind == "j":
         return f"J_{split}"
     return t("compare.of_split", score=score, split=t(f"data.split.{split}"))
-
-
-def number(value: float | None) -> str:
-    """Three decimals, unless that would hide a small figure or sprawl for a large one."""
-    if value is None or value != value:
-        return "–"
-    value += 0.0  # no minus sign on a zero
-    fits = not value or 0.001 <= abs(value) < 1e5
-    return (f"{value:.3f}" if fits else f"{value:.1e}").replace("-", "−")

@@ -22,20 +22,20 @@ from playground.charts.scene import unseen_columns
 from playground.experiment.settings import CONTROLS, Settings, field_name
 from playground.experiment.wording import value_label
 from playground.sharing.spreadsheet import to_csv
+from playground.texts.numbers import number
 from playground.training.history import FIGURES
-from playground.ui.comparing import (
+from playground.ui.compare.common import (
     choices,
     figure_name,
     held,
-    number,
     score_name,
     setting_name,
     settings_words,
 )
+from playground.ui.compare.sweep_gallery import TILES, combination_name, show_gallery
 from playground.ui.jobs import find_job, show_job
-from playground.ui.sweep_gallery import TILES, combination_name, show_gallery
 from playground.ui.visitor import md, t, visitor
-from playground.ui.widgets import chart
+from playground.ui.widgets import chart, menu, switch
 
 CURVE_COLORS, CURVE_SEEDS = 10, 10
 _ALWAYS_NAMED = ("dataset", "hidden", "activation", "optimizer", "learning-rate")
@@ -90,13 +90,11 @@ def _results(state: SweepState) -> None:
     names["curves"] = t("compare.curves")
     with (bar := st.container(horizontal=True, vertical_alignment="center")):
         view = held(
-            st.segmented_control,
+            switch,
             f"gallery-{choices()['sweeps']}",
             "every_seed" if sweep.seeds > 1 and len(sweep.trials) <= TILES else "first_seed",
             t("compare.sweep.show"),
-            list(names),
-            format_func=names.__getitem__,
-            required=True,
+            names,
             label_visibility="collapsed",
         )
         st.markdown(md(finding), width="stretch")
@@ -122,12 +120,11 @@ def _goal(sweep: Sweep, score: str, has_cv: bool) -> Goal:
     names = {figure: f"{figure_name(figure, score)} {Goal(figure, 0).sign}" for figure in options}
     st.markdown(t("compare.sweep.goal"))
     figure = held(
-        st.selectbox,
+        menu,
         "goal",
         default.figure,
         t("compare.sweep.goal"),
-        options,
-        format_func=names.__getitem__,
+        names,
         label_visibility="collapsed",
         width=200,
     )
@@ -218,12 +215,11 @@ def _curves(
     names = {f: figure_name(f, score) for f in FIGURES if has_cv or f.endswith("train")}
     with bar:
         figure = held(
-            st.selectbox,
+            menu,
             f"curve-{has_cv}",
             "j_train",
             t("compare.curves"),
-            list(names),
-            format_func=names.__getitem__,
+            names,
             label_visibility="collapsed",
             width=170,
         )

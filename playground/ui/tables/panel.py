@@ -11,10 +11,14 @@ from playground.data.tables.choices import TASKS
 from playground.data.tables.draft import Draft
 from playground.data.tables.spelling import quoted
 from playground.data.tables.targets import MOST_LABELS
+from playground.experiment.edits import Experiment
+from playground.experiment.settings import Settings
 from playground.texts import Problem
+from playground.ui.kept import make_way
 from playground.ui.shell import page_path
-from playground.ui.table_preview import DRAFT, correction, preview, short
+from playground.ui.tables.preview import DRAFT, correction, preview, short
 from playground.ui.visitor import md, t, visitor
+from playground.ui.widgets import show_problem
 
 _UPLOADS = "table-uploads"  # counts them, as a new key is what empties the uploader
 _MOST_CLASSES_SHOWN = 6
@@ -89,7 +93,7 @@ def _welcome() -> None:
         st.subheader(t("tables.page.welcome"))
         st.markdown(t("tables.page.welcome_more"))
         names, *rows = (line.split(",") for line in t("tables.page.sample").splitlines())
-        names[-1] = f":primary[**{names[-1]}** · {t('tables.role.target')}]"
+        names[-1] = f":primary-background[**{names[-1]}** · {t('tables.role.target')}]"
         st.table(
             dict(zip(names, zip(*rows, strict=True), strict=True)), hide_index=True, width="content"
         )
@@ -148,6 +152,14 @@ def _answers(reading: Reading) -> str:
     return t("tables.page.range", low=short(y.min()), high=short(y.max()), mean=short(y.mean()))
 
 
+def _use(reading: Reading) -> None:
+    session = visitor().session
+    if "dataset" not in session.locked:  # else `use_table` refuses, and nothing is replaced
+        # Points and typed weights are kept. An earlier table is not, or each correction would be.
+        make_way(Experiment(Settings(dataset=UPLOAD)))
+    session.use_table(reading.data)
+
+
 def _start(reading: Reading | None) -> None:
     session = visitor().session
     current = reading and session.table is reading.data and session.settings.dataset == UPLOAD
@@ -164,8 +176,8 @@ def _start(reading: Reading | None) -> None:
     if pressed and reading:
         try:
             if not current:
-                session.use_table(reading.data)
+                _use(reading)
         except Problem as problem:
-            st.error(md(problem.message), icon=":material/error:")
+            show_problem(problem.message)
         else:
             st.switch_page(page_path("playground"))

@@ -13,8 +13,8 @@ from playground.data.tables.choices import DECIMALS, SEPARATORS
 from playground.data.tables.draft import Draft
 from playground.data.tables.fields import Field
 from playground.data.tables.source import MARGIN, is_workbook
-from playground.ui.visitor import md, t, visitor
-from playground.ui.widgets import noting_problems
+from playground.ui.visitor import md, t
+from playground.ui.widgets import noting_problems, show_problem, tied
 
 DRAFT = "table-draft"  # the session key of the file being previewed
 ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "cp1250", "cp1251", "cp1252", "cp932", "cp949")
@@ -28,17 +28,14 @@ def short(value: float) -> str:
 
 def correction(name: str, value: object, suffix: str = "") -> dict[str, Any]:
     """Arguments for a widget that shows `value` and corrects one of the draft's choices."""
-    key = f"table-{suffix or name}-{visitor().lang}"
-    st.session_state[key] = value
 
-    def apply() -> None:
+    def apply(chosen: object) -> None:
         if draft := st.session_state.get(DRAFT):
-            chosen = st.session_state[key]
             st.session_state[DRAFT] = draft.corrected(
                 **{name: () if chosen is None and name == "target" else chosen}
             )
 
-    return {"key": key, "on_change": apply}
+    return tied(f"table-{suffix or name}", value, apply)
 
 
 def preview(draft: Draft) -> None:
@@ -62,7 +59,7 @@ def preview(draft: Draft) -> None:
             )
     _format(draft)
     if draft.problem:
-        st.error(md(draft.problem), icon=":material/error:")
+        show_problem(draft.problem)
     if not table:
         return
     if notes := reading.notes if reading else table.notes:

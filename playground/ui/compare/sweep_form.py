@@ -12,9 +12,10 @@ from playground.data.sources import UPLOAD
 from playground.experiment.settings import CONTROLS, DEFAULT_EPOCHS, field_name, public_name
 from playground.experiment.wording import value_label
 from playground.texts import Problem
-from playground.ui.comparing import choices, held, setting_name
+from playground.ui.compare.common import choices, held, setting_name
 from playground.ui.jobs import start_job
 from playground.ui.visitor import md, t, visitor
+from playground.ui.widgets import show_problem
 
 # The values that a setting starts with when it is added. Those not here start with their menu's.
 _USUAL = {
@@ -176,7 +177,7 @@ def sweep_form() -> None:
                 raise Problem("run.locked", name=setting_name(name))
             sweep = plan_sweep(replace(experiment, table=session.table), varied, seeds, PAGE)
         except Problem as problem:  # said beside the button, and the last results stay
-            st.error(md(problem.message), icon=":material/error:")
+            show_problem(problem.message)
         else:
             own["sweeps"] = own.get("sweeps", 0) + 1
             start_job("sweep", run_sweep(sweep))

@@ -1,0 +1,1 @@
+"""The half of the Data page that takes in a table."""
