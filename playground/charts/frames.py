@@ -12,7 +12,7 @@ from playground.nn import ACTIVATIONS, Array, Conv, Dense, Forward
 from playground.training.history import FIGURES, History
 from playground.training.session import Moment
 
-UNITS_SHOWN = 8  # per layer; the diagram abridges the rest
+UNITS_SHOWN = 10  # per layer; the diagram abridges the rest
 TILE = 16  # the side of a unit's picture
 CURVE_POINTS = 256
 SMOOTHING = 12  # records
@@ -153,6 +153,7 @@ def diagram(setup: Setup, lang: str) -> dict[str, object]:
     inputs = [
         {
             "name": term_name(data, term, lang),
+            "brief": term_name(data, term, lang, brief=True),
             "word": term.name(data.columns),
             "row": used.index(term) if term in used else None,
             "picture": picture,

@@ -47,7 +47,7 @@ def weight_window(
     rows, units = page(row, ROWS, len(w)), page(unit, UNITS, w.shape[1])
     from_inputs = layer == 0 and isinstance(network.layers[0], Dense)
     names = [
-        term_name(setup.data, encoder.terms[i], lang)
+        term_name(setup.data, encoder.terms[i], lang, brief=True)
         if from_inputs
         else f"a{i + 1}".translate(_SUBSCRIPTS)
         for i in rows

@@ -1,5 +1,7 @@
 """What columns, classes and inputs are called on screen. The results are plain text."""
 
+import re
+
 from playground.data.dataset import Column, Dataset
 from playground.data.features import Term
 from playground.texts import has_text, text
@@ -26,8 +28,16 @@ def class_names(data: Dataset, lang: str) -> list[str]:
     return [" + ".join(labels) or text("settings.word.none", lang) for labels in combinations]
 
 
-def term_name(data: Dataset, term: Term, lang: str) -> str:
+def _brief(name: str) -> str:
+    name = re.sub(r"\s*[(（].*[)）]$", "", name) or name
+    return name if len(name) <= 9 else f"{name[:7]}…"
+
+
+def term_name(data: Dataset, term: Term, lang: str, brief: bool = False) -> str:
+    """`brief` shortens the names in a compound term, so that what differs stays in view."""
     names = {c: shown(data, data.columns[c].name, lang) for c in term.columns}
+    if brief and term != Term(term.columns[:1]):
+        names = {c: _brief(name) for c, name in names.items()}
     first = term.columns[0]
     if term.category is not None:
         return (

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -21,6 +23,7 @@ class Control:
     closed: bool = False  # whether the options are all that is allowed
     empty: str | None = None  # the word for None, or for an empty list
     separator: str | None = None  # between a list's items
+    verbatim: bool = False  # whether it holds columns' names, in which every character counts
 
     @property
     def live(self) -> bool:
@@ -32,6 +35,10 @@ class Control:
         if not isinstance(value, str):
             return (value,) if self.separator and isinstance(value, int) else value
         word = value.strip()
+        if not self.verbatim:  # a Chinese keyboard types 8，8
+            word = unicodedata.normalize("NFKC", word).replace("。", ".")
+            if self.separator:
+                word = re.sub(rf"\s*[、{self.separator}]\s*|\s+", self.separator, word)
         if self.closed:
             word = word.lower().replace("_", "-")
         if self.empty and word.lower() == self.empty:
@@ -105,9 +112,10 @@ def listing(
     empty: str | None,
     separator: str = ",",
     menu: str = "",
+    verbatim: bool = False,
 ) -> Any:
     """A list of up to `most` items, whose annotation says what an item may be."""
-    control = Control(group, allowed, tuple(menu.split()), empty=empty, separator=separator)
+    control = Control(group, allowed, tuple(menu.split()), False, empty, separator, verbatim)
     return _declare(default, control, max_length=most)
 
 

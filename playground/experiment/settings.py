@@ -59,7 +59,7 @@ class Settings(BaseModel):
     )  # fmt: skip
     seed: int = number(0, 0, _SEEDS, "data")
     features: tuple[Name, ...] = listing(
-        (), limits.INPUTS, "data", Message("settings.terms"), "auto"
+        (), limits.INPUTS, "data", Message("settings.terms"), "auto", verbatim=True
     )
     degree: int = number(1, 1, limits.DEGREE, "data", "1 2 3 4 5 6 8 10 12")
     scaling: str = choice("auto", ["auto", "none"], "data")
@@ -92,7 +92,7 @@ class Settings(BaseModel):
     patience: int | None = number(None, 1, limits.EPOCHS, "stopping", empty="none")
 
     threshold: float = number(0.5, 0, 1.0, "view")
-    axes: tuple[Name, ...] = listing((), 2, "view", Message("settings.pair"), "auto")
+    axes: tuple[Name, ...] = listing((), 2, "view", Message("settings.pair"), "auto", verbatim=True)
 
     def __init__(self, /, **values: Any) -> None:
         """Raises Problem for an unknown name or a value that is not allowed."""

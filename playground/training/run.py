@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 
@@ -108,28 +109,30 @@ class Run:
                 break
         return self
 
+    def all_points(self) -> Sketch:
+        """The visitor's points, with those that lie ahead after going back in time."""
+        behind = self.applied < len(self.experiment.edits)
+        return self.experiment.sketch() if behind else self.setup.sketch
+
     def edit(self, edit: Edit) -> None:
         """Make an edit now. Raises Problem, and changes nothing, if it is not allowed.
 
-        After going back in time it starts a new future, which keeps only the old one's points.
+        After going back in time it starts a new future, with the old one's points in place at once.
         """
-        edits, edit = self.experiment.edits, replace(edit, step=self.step)
-        if len(edits) >= limits.EDITS:
+        past, sketch = self.experiment.edits[: self.applied], self.setup.sketch
+        if len(past) >= limits.EDITS - 1:
             raise Problem("run.too_many_edits", most=limits.EDITS)
-        past = edits[: self.applied]
-        future = tuple(later for later in edits[self.applied :] if isinstance(later, Points))
-        if future:
-            replace(self.experiment, edits=(*past, edit, *future)).sketch()  # within the limit?
-        placed = self.setup.sketch.placed
-        self._apply([edit])
+        new = [replace(edit, step=self.step)]
+        if (ahead := self.all_points()) is not sketch and (points := sketch.edit_to(ahead)):
+            new.insert(0, replace(points, step=self.step))
+        self._apply(new)
         # A drag is hundreds of edits. While nothing is trained between them, the log needs one.
-        if past and (merged := merge(past[-1], edit, placed)):
-            past, edit = past[:-1], merged
-        self.experiment = replace(self.experiment, edits=(*past, edit, *future))
-        self.applied, self.furthest = len(past) + 1, self.epoch
+        if past and (merged := merge(past[-1], new[0], sketch.placed)):
+            past, new[0] = past[:-1], merged
+        self.experiment = replace(self.experiment, edits=(*past, *new))
+        self.applied, self.furthest = len(self.experiment.edits), self.epoch
         earlier = [c for c in self._checkpoints if c.state.progress.step < self.step]
         self._checkpoints = earlier or [self.checkpoint()]
-        self._apply_due()  # as a replay would, if this edit has stopped the run
 
     def _apply_due(self) -> None:
         edits = self.experiment.edits
@@ -144,7 +147,7 @@ class Run:
             self._apply(edits[self.applied : stop])
             self.applied = stop
 
-    def _apply(self, edits: "list[Edit] | tuple[Edit, ...]") -> None:
+    def _apply(self, edits: Sequence[Edit]) -> None:
         settings, sketch, state = self.settings, self.setup.sketch, self.fit.state
         optimizer_changed = False
         for edit in edits:

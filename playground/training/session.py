@@ -13,7 +13,7 @@ from playground.data.dataset import Dataset
 from playground.data.sources import UPLOAD
 from playground.experiment.edits import Change, Experiment, Points, SetWeight, Sketch
 from playground.experiment.settings import CONTROLS, Settings, field_name, label, public_name
-from playground.experiment.setup import data_key
+from playground.experiment.setup import Setup, data_key
 from playground.nn import Array, Network
 from playground.texts import Problem
 from playground.training.memory import check_memory
@@ -71,7 +71,7 @@ class Session(Task):
         self.moment_gap = 1 / 60
         self._goal: tuple[float, float] | None = None  # an (epoch, step) to reach unpaced
         self._undo: deque[Sketch] = deque(maxlen=UNDO_STEPS)
-        self._sketches: dict[str, Sketch] = {}  # points left behind on other data sets
+        self._left: dict[str, tuple[Settings, Sketch]] = {}  # points on other data sets
         self._clock = (0.0, 0.0)  # a time, and the epoch that was due then
         self._next_moment = 0.0
 
@@ -118,11 +118,10 @@ class Session(Task):
     def _begin(self, run: Run) -> None:
         if _numbers(run) > max(SMALL, _numbers(self.run)):
             check_memory()
-        if self.settings.dataset != run.settings.dataset or self.run.setup.sketch.placed:
-            self._sketches[self.settings.dataset] = self.run.experiment.sketch()
+        self._left[self.settings.dataset] = self.settings, self.run.all_points()
         if run.experiment.table is not None and run.experiment.table is not self.table:
             self.table = run.experiment.table
-            self._sketches.pop(UPLOAD, None)
+            self._left.pop(UPLOAD, None)
         self.run, self._goal = run, None
         self._changed()
 
@@ -151,7 +150,7 @@ class Session(Task):
             if not (differences := new.differences(old)):
                 return
             if "axes" in differences and new.dataset == old.dataset:
-                if self.run.experiment.sketch().placed:
+                if self.run.all_points().placed:
                     raise Problem("run.axes_hold_points", setting="axes")
                 self._undo.clear()
             live = all(CONTROLS[field_name(name)].live for name in differences)
@@ -179,17 +178,18 @@ class Session(Task):
 
     def _carried_over(self, new: Settings) -> Experiment:
         """A fresh experiment with the points that still make sense under the new settings."""
-        old, sketch = self.settings, self.run.experiment.sketch()
+        old, sketch = self.settings, self.run.all_points()
         if new.dataset != old.dataset:
-            sketch = Sketch(self._sketches.get(new.dataset, Sketch()).placed)
-        elif (new.samples, new.seed) != (old.samples, old.seed):
+            old, sketch = self._left.get(new.dataset, (new, Sketch()))
+        if (new.samples, new.seed) != (old.samples, old.seed):
             sketch = Sketch(sketch.placed)  # row numbers now mean other rows
-        if sketch.placed and new.dataset == old.dataset and new.features != old.features:
-            plane = self.run.setup.plane  # the axes follow the inputs, unless points pin them
+        table = self.table if new.dataset == UPLOAD else None
+        if sketch.placed and (new.features, new.axes) != (old.features, old.axes):
+            # The axes follow the inputs, unless points pin them.
+            plane = (self.run.setup if old is self.settings else Setup.of(old, table)).plane
             if len(plane.data.columns) > 2:
                 new = new.changed(axes=tuple(plane.data.columns[c].name for c in plane.axes))
         points = Sketch().edit_to(sketch)
-        table = self.table if new.dataset == UPLOAD else None
         return Experiment(new, (points,) if points else (), table)
 
     def _restart(self, experiment: Experiment) -> None:
@@ -213,7 +213,7 @@ class Session(Task):
     def edit_points(self, edit: Points, joined: bool = False) -> None:
         """`joined` continues the previous edit's gesture, so that one Undo takes back both."""
         with self.lock:
-            before = self.run.setup.sketch
+            before = self.run.all_points()
             self._move_points(edit)
             if edit and not (joined and self._undo):
                 self._undo.append(before)
@@ -227,12 +227,12 @@ class Session(Task):
     def clear_points(self) -> None:
         """Remove every placed point and bring back every erased row."""
         with self.lock:
-            self.edit_points(self.run.setup.sketch.edit_to(Sketch()))
+            self.edit_points(self.run.all_points().edit_to(Sketch()))
 
     def undo(self) -> None:
         with self.lock:
             if self._undo:
-                self._move_points(self.run.setup.sketch.edit_to(self._undo[-1]))
+                self._move_points(self.run.all_points().edit_to(self._undo[-1]))
                 self._undo.pop()
 
     def set_weight(self, layer: int, row: int, unit: int, value: float) -> None:

@@ -32,7 +32,7 @@ export function watchSize(node, resized) {
 }
 
 /** The colours in force. `readTheme` refreshes them. */
-export const theme = { ink: "#222", paper: "#fff", line: "#ddd", font: "sans-serif" };
+export const theme = { ink: "#222", paper: "#ffffff", line: "#ddd", font: "sans-serif" };
 
 /**
  * @param {Element} node inside a component

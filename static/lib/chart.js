@@ -49,9 +49,11 @@ export function drawAxes(ctx, box, x, y, grid = true) {
         (scale.format ?? tick)(v),
       ]);
     }
+    const most =
+      scale === x ? Math.floor(box.width / Math.min(wanted, scale.categories.length) / 7) : 6;
     const every = Math.ceil(scale.categories.length / Math.max(1, wanted));
     return scale.categories
-      .map((name, i) => [i, name.slice(0, 6)])
+      .map((name, i) => [i, name.length > most ? `${name.slice(0, most - 1)}…` : name])
       .filter(([i]) => i % every === 0);
   };
   Object.assign(ctx, { font: `13px ${theme.font}`, fillStyle: theme.ink, strokeStyle: theme.line });

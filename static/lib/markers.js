@@ -79,11 +79,12 @@ export function swatch(look) {
   return canvas;
 }
 
-/** An opaque colour for a share from 0 (low) to 1 (high), pale in the middle. */
+/** An opaque colour for a share from 0 (low) to 1 (high), the page's own in the middle. */
 export function shade(share, low, high) {
   const [end, strength] = [
     rgb(share < 0.5 ? low : high),
     Math.min(1, Math.abs(2 * share - 1) * 1.3),
   ];
-  return `rgb(${end.map((channel) => Math.round(232 + (channel - 232) * strength))})`;
+  const middle = rgb(theme.paper);
+  return `rgb(${end.map((channel, i) => Math.round(middle[i] + (channel - middle[i]) * strength))})`;
 }

@@ -96,11 +96,19 @@ export class Board {
     this.counts.forEach((node, split) =>
       setText(node, `${words[`splits.${split}`]} ${tick(scene.counts[split])}`),
     );
-    setText(this.notes, scene.notes.join(" "));
+    this.showNotes();
     this.editing.hidden = scene.locked.includes("points");
     this.undo.disabled = !scene.canUndo;
-    this.clear.disabled = !scene.placed.length && !scene.erased.length;
+    if (!scene.canClear && this.clear.matches(":focus")) this.undo.focus();
+    this.clear.disabled = !scene.canClear;
     this.showChoices();
+  }
+
+  showNotes() {
+    const { scene, words } = this.stage;
+    // Held at its height meanwhile, or the plane would change size under the pointer's hand.
+    this.notes.style.height = this.lit ? `${this.notes.offsetHeight}px` : "";
+    setText(this.notes, this.lit ? fill(words.spotlight, this.lit) : scene.notes.join(" "));
   }
 
   classPicker() {
@@ -250,6 +258,7 @@ export class Board {
   /** Show one unit's picture in place of the prediction: {layer, unit, picture()}, or null. */
   spotlight(unit) {
     this.lit = unit;
+    this.showNotes();
     this.stage.link.look({ focus: unit?.layer >= 0 ? [unit.layer, unit.unit] : null });
     this.paint();
   }

@@ -70,8 +70,10 @@ export class Curves {
         el("div.panel", {}, plot(this.learning, this.curveButton, key(0), key(1), this.curveNote)),
       ],
     ];
-    this.tabs = new Tabs(pages, (name) => (choices.curves = name));
-    this.tabs.show(choices.curves ?? "curves");
+    this.tabs = new Tabs(pages, (name) => {
+      choices.curves = name;
+      this.log.style.visibility = name === "gradients" ? "hidden" : ""; // that axis always is
+    });
     this.gradients.canvas.setAttribute(
       "aria-label",
       fill(words.by_epoch, { what: words.gradient_size }),
@@ -102,8 +104,9 @@ export class Curves {
       {},
       this.tabs.node,
       rewind,
-      checkbox(words.log, choices.log, toggleLog, words.log_help),
+      (this.log = checkbox(words.log, choices.log, toggleLog, words.log_help)),
     );
+    this.tabs.open(choices.curves ?? "curves");
     this.node = el("section.card.curves", {}, head, ...pages.map((page) => page[2]));
   }
 
@@ -117,7 +120,11 @@ export class Curves {
     setText(explain(this.titles[1], words[`${score}_help`]), words[score]);
     this.score.canvas.setAttribute("aria-label", fill(words.by_epoch, { what: words[score] }));
     const name = (i) =>
-      i === layers.length - 1 ? words.output : i ? `${i + 1}` : fill(words.layer, { layer: 1 });
+      i === layers.length - 1
+        ? words.output
+        : i && layers.length > 5
+          ? `${i + 1}`
+          : fill(words.layer, { layer: i + 1 });
     this.layerKey.replaceChildren(
       ...layers.flatMap(({ kind }, i) =>
         kind === "pool" ? [] : legendLine(catalog.colors.series[i % 10], i % 2, name(i)),
@@ -197,9 +204,9 @@ export class Curves {
       this.drawMarks();
       this.drawPair(this.loss, epochs, fields[0], fields[1]);
     }
-    const floored = (values) => values.map((value) => Math.max(value, share.low));
+    const onScale = (values) => values.map((value) => (value < share.low ? NaN : value));
     if (this.score.begin(across, { high: 1, ...share }))
-      this.drawPair(this.score, epochs, floored(fields[2]), floored(fields[3]));
+      this.drawPair(this.score, epochs, onScale(fields[2]), onScale(fields[3]));
   }
 
   drawPair(chart, xs, train, cv, dots = [xs.length - 1]) {

@@ -94,13 +94,13 @@ export class Diagram {
         0,
         ...names.map((name) => name.length + (name.match(/[\u3000-\u9fff]/g)?.length ?? 0)),
       );
-    const room = (names) => Math.min(this.size.width > 500 ? 124 : 64, 10 + 7 * longest(names));
+    const room = (names) => Math.min(this.size.width > 500 ? 140 : 72, 10 + 7 * longest(names));
     const height = this.size.height - 2;
     const tallest = Math.max(inputs.length, ...layers.map(({ units }) => Math.min(units, most)));
     const pitch = Math.min(58, (height - HEAD - FOOT) / tallest);
     const tile = (this.tile = Math.floor(pitch - Math.max(3, pitch / 8)));
     const [left, right] = [
-      room(inputs.map(({ name }) => name)),
+      room(inputs.map(({ brief }) => brief)),
       Math.max(12, room(scene.outputs.length > 1 ? scene.outputs : [])),
     ];
     const width = (this.width = Math.max(
@@ -249,7 +249,8 @@ export class Diagram {
         "aria-pressed": `${on}`,
         onclick: () => switchInput(this.stage, input.word, !on),
       });
-    const tile = this.tileWith(props, el("span.before", {}, input.name), {
+    const tile = this.tileWith(props, el("span.before", {}, input.brief), {
+      name: input.name,
       picture: () => input.picture,
     });
     tile.classList.toggle("off", !on);
@@ -277,7 +278,7 @@ export class Diagram {
     return this.tileWith(
       props,
       label,
-      output ? null : { layer, unit, picture: () => this.picture(layer, unit) },
+      output ? null : { name, layer, unit, picture: () => this.picture(layer, unit) },
     );
   }
 

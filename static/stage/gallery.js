@@ -31,9 +31,17 @@ export class Gallery {
     this.buttons = catalog.gallery.map((set) => {
       const onclick = () => change(stage, { dataset: set.name });
       const props = { value: set.name, "aria-label": names[set.name], onclick };
-      return explain(el("button", props, thumbnail(set, catalog)), names[set.name]);
+      return explain(el("button", props), names[set.name]);
     });
     this.node = el("div.gallery", { role: "group", "aria-label": words.gallery }, ...this.buttons);
+  }
+
+  rebuild(restyled) {
+    const { catalog } = this.stage;
+    if (!restyled && this.buttons[0].firstChild) return;
+    this.buttons.forEach((button, i) =>
+      button.replaceChildren(thumbnail(catalog.gallery[i], catalog)),
+    );
   }
 
   showSettings() {

@@ -45,8 +45,13 @@ export class SettingsPanel {
   columnChoices() {
     const { stage } = this;
     const { columns, locked } = stage.scene;
-    const menus = ["across", "upwards"].map(() => {
-      const onchange = () => change(stage, { axes: listOf(menus.map(({ value }) => value)) });
+    const menus = [0, 1].map((own) => {
+      const onchange = () => {
+        // Choosing the other axis's column swaps the two.
+        if (menus[0].value === menus[1].value)
+          menus[1 - own].value = columns[stage.scene.drawn[own]][0];
+        change(stage, { axes: listOf(menus.map(({ value }) => value)) });
+      };
       return el("select", { onchange, disabled: locked.includes("axes") }, ...optionsOf(columns));
     });
     const { help } = stage.catalog.controls.axes;

@@ -27,7 +27,7 @@ export class Surface {
       (share) => 2 * probability(share * SURE) - 1,
     );
     this.hard = divergingRamp(negative, positive, undefined, () => 0.75);
-    this.unit = divergingRamp(negative, positive, 190);
+    this.unit = divergingRamp(negative, positive, 130);
   }
 
   /** @param {CanvasRenderingContext2D} ctx for the lines */

@@ -10,6 +10,7 @@ export class PointTable {
   constructor(stage) {
     const { words } = (this.stage = stage);
     this.first = 0;
+    this.ranks = new Map();
     this.pager = new Pager(words, words.points, (first) => {
       this.first = first;
       this.show();
@@ -46,7 +47,14 @@ export class PointTable {
           scene.classes.map(({ name }) => name),
         )
       : number(scene.target, "label", catalog.limits.levels);
-    const place = scene.axes.map((axis, i) => number(axis, "uv"[i])).filter(({ title }) => title);
+    const category = ({ title, categories }, key) => ({
+      ...menu(title, key, categories),
+      write: (point) => Math.min(categories.length - 1, Math.floor(point[key] * categories.length)),
+      read: (value) => (Number(value) + 0.5) / categories.length,
+    });
+    const place = scene.axes
+      .map((axis, i) => (axis.categories.length ? category : number)(axis, "uv"[i]))
+      .filter(({ title }) => title);
     const split = menu(
       words.split,
       "split",
@@ -55,7 +63,7 @@ export class PointTable {
     return [...place, ...(scene.showsTarget ? [] : [label]), split];
   }
 
-  /** A row of controls. `point()` gives the point that it stands for, with what was typed. */
+  /** A row of controls. `typed()` gives the point that it stands for, with what was typed. */
   row(columns, name, start) {
     const controls = columns.map((column) => {
       const control = column.control();
@@ -112,7 +120,9 @@ export class PointTable {
       const row = this.row(columns, (what) => fill(words.point_cell, { point: i + 1, what }));
       row.node.onchange = () => {
         const point = row.typed();
-        if (point) sketch.edit([point], [row.point]);
+        if (!point) return;
+        this.ranks.set(`${sketch.snapped(point)}`, this.rank(row.point));
+        sketch.edit([point], [row.point]);
       };
       const label = fill(words.remove_point, { point: i + 1 });
       row.node.append(
@@ -135,12 +145,21 @@ export class PointTable {
     this.body.replaceChildren(...this.rows.map(({ node }) => node));
   }
 
+  /** A point's place in the list. New ones come first; an edited one keeps its row, and the focus. */
+  rank(point) {
+    if (point.id !== undefined) return point.index;
+    const key = `${this.stage.sketch.snapped(point)}`;
+    if (!this.ranks.has(key)) this.ranks.set(key, -1 - this.ranks.size);
+    return this.ranks.get(key);
+  }
+
   show() {
     const { scene, sketch } = this.stage;
     const key = JSON.stringify([scene.axes, scene.classes, scene.target, scene.locked]);
     if (key !== this.key) this.build();
     this.key = key;
-    const points = [...sketch.placed.toReversed(), ...sketch.rows];
+    const ranked = [...sketch.placed, ...sketch.rows].map((point) => [this.rank(point), point]);
+    const points = ranked.sort(([a], [b]) => a - b).map(([, point]) => point);
     this.first = Math.min(this.first, Math.max(0, Math.ceil(points.length / PAGE) - 1) * PAGE);
     this.pager.show(this.first, PAGE, points.length);
     this.rows.forEach((row, i) => {

@@ -214,3 +214,17 @@ def test_lost_messages_lose_no_clicks(visit, server):
         page.mouse.click(*pixel_at(page, 0.1 + i / 15, 0.5))
         expect(stage(page)).to_have_attribute("data-points", str(i + 1))
     assert len(sent) > 16
+
+
+def test_a_point_edited_in_the_table_keeps_its_row(visit):
+    page = visit("/?dataset=xor-corners")
+    page.get_by_role("tab", name="Points").click()
+    page.get_by_label("Point 3: x₁").fill("0.3")
+    page.keyboard.press("Tab")
+    expect(button(page, "Undo")).to_be_enabled()
+    page.keyboard.type("0.7\t")
+    cells = page.locator(".points tbody tr:visible input")
+    for i, value in enumerate(["0", "0", "0", "1", "0.3", "0.7", "1", "1"]):
+        expect(cells.nth(i)).to_have_value(value)
+    page.get_by_label("Preset").select_option("one-line")
+    expect(page.get_by_label("Point 3: x₁")).to_have_value("1")

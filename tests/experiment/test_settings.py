@@ -60,3 +60,9 @@ def test_any_text_is_either_refused_or_survives_spelling(field, word):
 def test_a_column_name_may_hold_a_comma_or_be_a_reserved_word():
     for names in [("a,b", 'say "x"'), ("auto",)]:
         assert Settings(**Settings(features=names).spelled()).features == names
+
+
+@pytest.mark.parametrize("word", ["8，8", "８、８", "8 8", " 8 , 8 "])
+def test_a_list_may_be_typed_with_spaces_or_on_a_chinese_keyboard(word):
+    assert Settings(hidden=word).hidden == (8, 8)
+    assert Settings(features="长（米）, 宽").features == ("长（米）", "宽")

@@ -48,11 +48,9 @@ def eventful_run():
 
 
 def overtaken_run():
-    """Rewound and stopped before a later edit, so that the steps in its log do not rise."""
-    run = Run(Settings(samples=40, batch_size=8)).advance(epoch=9)
-    run.edit(Points(scattered(2)))
-    run.seek(0)
-    run.edit(Change({"epochs": "3"}))
+    """Stopped before a logged edit, as on another processor, so its log's steps do not rise."""
+    log = Change({"epochs": "3"}), Points(scattered(2), step=27)
+    run = Run(Experiment(Settings(samples=40, batch_size=8), log))
     run.advance().edit(Change({"epochs": "none"}))
     assert [edit.step for edit in run.experiment.edits] == [0, 27, 9]
     return run.advance(epoch=5)

@@ -192,3 +192,26 @@ def test_a_server_short_of_memory_refuses_large_work_and_allows_small(monkeypatc
     job = Job("a", iter([1]))
     until(lambda: job.poll() or job.done)
     assert session.settings.hidden == (8, 8) and "short of memory" in str(job.problem)
+
+
+def test_after_rewinding_undo_takes_back_the_last_point_and_no_other():
+    session = session_on()
+    for point in (A, B):
+        session.run.advance(epoch=session.run.epoch + 5)
+        session.edit_points(Points((point,)))
+    session.seek(2)
+    until(lambda: not session.catching_up, session)
+    assert session.run.setup.sketch.placed == ()
+    session.undo()
+    run = session.run.advance(epoch=20)
+    assert run.setup.sketch.placed == (A,)
+    assert np.array_equal(run.network.params, Run(run.experiment).advance(epoch=20).network.params)
+
+
+def test_erased_rows_and_the_axes_that_points_lie_on_come_back_with_their_data_set():
+    session = session_on(dataset="penguins", axes="body_mass_g,flipper_length_mm")
+    session.edit_points(Points((A,), erase=(7,)))
+    before = session.run.setup.splits["train"].x
+    session.change(dataset="xor")
+    session.change(dataset="penguins")
+    assert np.array_equal(session.run.setup.splits["train"].x, before)

@@ -43,12 +43,12 @@ def test_opening_a_file_can_be_taken_back(panel):
     guest = panel.session_state["visitor"]
     run, file = (
         guest.session.run,
-        run_to_bytes(Run(Settings()), {"lesson": "two-lines", "l2": "9"}, "hi"),
+        run_to_bytes(Run(Settings()), {"lesson": "two-lines.0", "l2": "9"}, "hi"),
     )
     panel.file_uploader[0].upload("a.json", file).run()
     assert (guest.session.settings, guest.extras, guest.notes) == (
         Settings(),
-        {"lesson": "two-lines"},
+        {"lesson": "two-lines.0"},
         "hi",
     )
     panel.button("files-back").click().run()

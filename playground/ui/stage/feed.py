@@ -92,6 +92,7 @@ class Feed:
     def _load_preset(self, name: str) -> None:
         if name in PRESETS:
             self._session.change(**dict(preset(name)))
+            self._session.clear_points()  # or it would not show what it claims; Undo is there
             self._session.reset()
 
     def _keep(self) -> None:

@@ -10,7 +10,7 @@ from playground.charts.frames import TILE, diagram
 from playground.data.names import shown
 from playground.data.plane import GRID, LEVELS
 from playground.data.sources import SOURCES, UPLOAD
-from playground.experiment.edits import Change
+from playground.experiment.edits import Change, Sketch
 from playground.experiment.presets import PRESETS, preset
 from playground.experiment.settings import CONTROLS, Settings, label, public_name
 from playground.experiment.setup import Setup
@@ -124,6 +124,7 @@ def describe(session: Session, lang: str) -> dict[str, object]:
         "erased": np.array(sorted(setup.sketch.erased), np.int32),
         # Moving a row would lose its values in the columns that are not drawn.
         "movable": not scene.unseen_columns(setup),
+        "canClear": run.all_points() != Sketch(),
         "canUndo": session.can_undo,
         "empty": setup.obstacle is not None,
         "diagram": diagram(setup, lang),
@@ -150,5 +151,7 @@ def caption(session: Session, lang: str) -> str:
     if session.locked:  # the task says what to do, and the usual hints may name a locked control
         return ""
     name = preset_name(session)
+    if name == "xor" and (session.playing or session.run.step):  # its caption says to press Play
+        name = None
     hint = "stage.hint_playing" if session.playing else "stage.hint"
     return text(f"presets.{name}.caption" if name else hint, lang)
