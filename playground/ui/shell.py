@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NoReturn
 
 import streamlit as st
 
@@ -37,13 +38,25 @@ _STYLE = Path(__file__).with_name("shell.css")
 
 
 def page_path(name: str) -> str:
-    """For st.page_link and st.switch_page."""
+    """For st.page_link."""
     return "app.py" if name == "playground" else f"pages/{name}.py"
+
+
+def go_to(name: str) -> NoReturn:
+    """Change page from Python.
+
+    Streamlit merges requests that are waiting, and takes the page of the last. A timed fragment's
+    can thus cancel the move, so `page` repeats it until it arrives.
+    """
+    st.session_state["going-to"] = name
+    st.switch_page(page_path(name))
 
 
 @contextmanager
 def page(name: str) -> Iterator[Visitor]:
     """Every page's body goes inside this. A Problem raised there is shown as a message."""
+    if (wanted := st.session_state.pop("going-to", name)) != name:
+        go_to(wanted)
     if "visitor" not in st.session_state:
         admit()
         st.session_state["visitor"] = Visitor(embedded=bool(st.context.is_embedded))

@@ -33,7 +33,7 @@ from playground.ui.compare.common import (
     shortened,
 )
 from playground.ui.kept import keep_current, kept_runs, make_current, shelf
-from playground.ui.shell import page_path
+from playground.ui.shell import go_to
 from playground.ui.visitor import md, t, visitor
 from playground.ui.widgets import chart, noting_problems, switch
 
@@ -96,7 +96,7 @@ def _invitation() -> None:
         st.markdown(t("compare.kept.empty_how", most=KEPT_RUNS), text_alignment="center")
         with st.container(horizontal=True, horizontal_alignment="center"):
             if st.button(t("common.to_playground"), type="primary"):
-                st.switch_page(page_path("playground"))
+                go_to("playground")
             st.button(t("compare.kept.to_sweep"), on_click=lambda: choices().update(view="sweep"))
         st.space("medium")
 
@@ -132,7 +132,7 @@ def _card(kept: Kept, values: dict[str, str], histogram: Histogram, height: int)
             if st.button(t("compare.open"), f"{key}-open", t("compare.open_help"), size="small"):
                 with noting_problems():
                     make_current(kept.reopened())
-                    st.switch_page(page_path("playground"))
+                    go_to("playground")
             st.button(
                 t("compare.kept.remove"),
                 f"{key}-remove",

@@ -79,7 +79,7 @@ def show_gallery(
         "hint": t("compare.open_help"),
     }
     mount("gallery", gallery, key="sweep-gallery", on_event=partial(_open, state))
-    # The browser follows this link. st.switch_page would race with the redraws of a running sweep.
+    # The browser follows this link, since a component's callback cannot change the page.
     with st.container(key="gallery-exit"):
         st.page_link(page_path("playground"), label=t("shell.page.playground"))
 

@@ -15,7 +15,7 @@ from playground.experiment.edits import Experiment
 from playground.experiment.settings import Settings
 from playground.texts import Problem
 from playground.ui.kept import make_way
-from playground.ui.shell import page_path
+from playground.ui.shell import go_to
 from playground.ui.tables.preview import DRAFT, correction, preview, short
 from playground.ui.visitor import md, t, visitor
 from playground.ui.widgets import show_problem
@@ -180,4 +180,4 @@ def _start(reading: Reading | None) -> None:
         except Problem as problem:
             show_problem(problem.message)
         else:
-            st.switch_page(page_path("playground"))
+            go_to("playground")
