@@ -48,12 +48,10 @@ def lesson_bar(page: str) -> None:
         heading, task = words(title), t("lessons.complete")
     with banner(heading, task, marks):
         if step and step.page != page:
-            label = t("lessons.go", page=Message(f"shell.page.{step.page}"))
-            if st.button(label, key="lesson-go", type="primary"):
-                st.switch_page(page_path(step.page))
+            _link(step.page, t("lessons.go", page=Message(f"shell.page.{step.page}")))
         _reader(lesson, finished=not step)
-        if not step:
-            _onward(lesson)
+        if not step and (following := after(lesson)):
+            _link("lessons", t("lessons.next"), lesson=following.name)
         st.button(t("lessons.leave"), "lesson-leave", on_click=leave, type="tertiary")
         with st.container(key="lesson-unseen"):
             st.html(STYLE)
@@ -82,9 +80,7 @@ def _reader(lesson: Lesson, finished: bool) -> None:
         st.page_link(page_path("lessons"), label=t("lessons.all"), icon=":material/school:")
 
 
-def _onward(lesson: Lesson) -> None:
-    following = after(lesson)
-    if st.button(t("lessons.next" if following else "lessons.all"), key="lesson-next"):
-        course().chosen = (following or lesson).name
-        leave()
-        st.switch_page(page_path("lessons"))
+def _link(page: str, label: str, **query: str) -> None:
+    """Not st.switch_page: an ask that a playing stage sends meanwhile can blank the next page."""
+    with st.container(key="lesson-link", width="content"):
+        st.page_link(page_path(page), label=label, query_params=query)

@@ -22,6 +22,7 @@ def lessons_page() -> None:
     follow_link("lessons")  # the shell skips this when a file has taken the lesson away
     if not in_assignment():
         check("lessons")
+        _move_on()
     st.html(STYLE)
     _heading()
     with st.container(key="lesson-columns"):
@@ -31,6 +32,15 @@ def lessons_page() -> None:
         _menu()
     with right, st.container(border=True, key="lesson-card"):
         _lesson(LESSONS[course().chosen])
+
+
+def _move_on() -> None:
+    """The bar's Next lesson is a link to here, which names the lesson after the finished one."""
+    progress = course().progress
+    following = after(progress.lesson) if progress.lesson and not progress.step else None
+    if following and st.query_params.get("lesson") == following.name:
+        _choose(following.name)
+        leave()
 
 
 def _choose(name: str) -> None:
