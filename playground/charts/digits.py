@@ -7,10 +7,10 @@ from playground.analysis.digits.desk import EPOCHS, Snapshot
 from playground.analysis.digits.little_data import SIZES
 from playground.analysis.digits.study import Study, gain
 from playground.charts.figure import figure
-from playground.charts.palette import CV, MUTED, NEGATIVE, POSITIVE, TRAIN, faded
+from playground.charts.palette import CV, ERROR, MUTED, NEGATIVE, POSITIVE, TRAIN, faded
 from playground.texts import text
 
-VERDICT_COLORS = {"better": TRAIN, "worse": "#d5450e", "unclear": MUTED}
+VERDICT_COLORS = {"better": TRAIN, "worse": ERROR, "unclear": MUTED}
 
 
 def _held(fig: go.Figure) -> go.Figure:

@@ -1,5 +1,6 @@
 """What one visitor has, on every page. It lives in their Streamlit session and nowhere else."""
 
+import html
 import re
 from dataclasses import dataclass, field
 
@@ -29,6 +30,11 @@ def visitor() -> Visitor:
 def t(key: str, /, **values: object) -> str:
     """A catalogue entry in the visitor's language, as plain text."""
     return text(key, visitor().lang, **values)
+
+
+def markup(words: str | Message) -> str:
+    """Plain text or a Message, made safe for st.html."""
+    return html.escape(words.render(visitor().lang) if isinstance(words, Message) else words)
 
 
 def md(words: str | Message) -> str:

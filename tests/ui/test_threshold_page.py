@@ -68,7 +68,8 @@ def test_a_repeated_event_is_acted_on_once(app):
     feed.hear({"page": "a", "events": events})
     feed.hear({"page": "a", "events": events[:1]})
     feed.hear({"page": "a", "events": [{"n": 3, "do": "threshold", "value": "high"}]})
-    assert (feed.explorer.threshold, len(feed.explorer.run.experiment.edits)) == (0.3, 2)
+    # Moves of the threshold at one step are logged as one.
+    assert (feed.explorer.threshold, len(feed.explorer.run.experiment.edits)) == (0.3, 1)
 
 
 def test_a_regression_shows_its_errors_on_cv_and_on_test_only_when_asked(app):

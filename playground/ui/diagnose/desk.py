@@ -1,6 +1,5 @@
 """What the Diagnose page remembers about a visitor, and the ways it changes their experiment."""
 
-import html
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -20,7 +19,7 @@ from playground.texts import Message, Problem
 from playground.training.run import Run
 from playground.training.scheduler import Job
 from playground.ui.jobs import find_job, start_job
-from playground.ui.visitor import t, visitor
+from playground.ui.visitor import markup, t, visitor
 from playground.ui.widgets import tied
 
 T = TypeVar("T")
@@ -158,11 +157,6 @@ def _describe_inputs(word: str, before: Setup) -> str:
     if len(listed) > 40:
         listed = t("diagnose.inputs_count", count=len(added or has))
     return t("diagnose.inputs_added" if added else "diagnose.inputs_kept", names=listed)
-
-
-def markup(words: str | Message) -> str:
-    """Plain text as HTML."""
-    return html.escape(words.render(visitor().lang) if isinstance(words, Message) else words)
 
 
 def aside(*lines: str | Message) -> None:

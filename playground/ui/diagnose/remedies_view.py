@@ -20,13 +20,12 @@ from playground.ui.diagnose.desk import (
     begin,
     describe,
     identity,
-    markup,
     offer_restart,
     record,
     retrain,
 )
 from playground.ui.jobs import find_job, show_job
-from playground.ui.visitor import t
+from playground.ui.visitor import markup, t
 
 JOB = "diagnose-ranking"
 _TONES = {"gain": palette.TRAIN, "worse": palette.ERROR}

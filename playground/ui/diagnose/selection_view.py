@@ -21,13 +21,12 @@ from playground.ui.diagnose.desk import (
     desk,
     identity,
     job_for,
-    markup,
     offer_restart,
     record,
     retrain,
 )
 from playground.ui.jobs import show_job
-from playground.ui.visitor import t, visitor
+from playground.ui.visitor import markup, t, visitor
 from playground.ui.widgets import chart, menu, switch
 
 JOB = "diagnose-selection"

@@ -18,13 +18,12 @@ from playground.ui.diagnose.desk import (
     begin,
     identity,
     job_for,
-    markup,
     offer_restart,
     record,
 )
 from playground.ui.diagnose.remedies_view import remedies_card
 from playground.ui.jobs import show_job
-from playground.ui.visitor import t, visitor
+from playground.ui.visitor import markup, t, visitor
 
 JOB = "diagnose-evidence"
 _TONES = {"fine": palette.TRAIN, "inconclusive": palette.MUTED}

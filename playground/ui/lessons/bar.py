@@ -18,7 +18,7 @@ from playground.ui.lessons.course import (
     leave,
 )
 from playground.ui.lessons.parts import explanation, paragraph, prediction, words
-from playground.ui.shell import page_path
+from playground.ui.shell import go_to, page_path
 from playground.ui.visitor import t
 
 POLL = 1.0  # seconds
@@ -28,7 +28,7 @@ STYLE = Path(__file__).with_name("style.css")
 def lesson_bar(page: str) -> None:
     """The shell calls this before the page's body, which a link may have to set up."""
     if (destination := follow_link(page)) and destination != page:
-        st.switch_page(page_path(destination))
+        go_to(destination)
     progress = course().progress
     if page == "lessons" or not (lesson := progress.lesson) or in_assignment():
         return

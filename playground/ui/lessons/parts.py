@@ -5,9 +5,8 @@ import streamlit as st
 from playground.teaching.lessons.catalogue import LESSONS
 from playground.teaching.lessons.lesson import GUESSES, Lesson
 from playground.texts import Message
-from playground.ui.diagnose.desk import markup
 from playground.ui.lessons.course import course, note_progress
-from playground.ui.visitor import md, t, visitor
+from playground.ui.visitor import markup, md, t, visitor
 
 
 def words(message: Message) -> str:

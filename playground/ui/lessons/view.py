@@ -8,13 +8,13 @@ from playground.charts.plane import plane_figure
 from playground.teaching.lessons.catalogue import LESSONS, after
 from playground.teaching.lessons.lesson import Lesson
 from playground.training.run import Run
-from playground.ui.diagnose.desk import markup
+from playground.ui.heading import heading
 from playground.ui.kept import make_current, shelf
 from playground.ui.lessons.bar import STYLE
 from playground.ui.lessons.course import check, course, follow_link, in_assignment, leave, start
 from playground.ui.lessons.parts import explanation, numbered, paragraph, prediction
-from playground.ui.shell import page_path
-from playground.ui.visitor import md, t, visitor
+from playground.ui.shell import go_to
+from playground.ui.visitor import markup, md, t, visitor
 from playground.ui.widgets import chart, noting_problems
 
 
@@ -49,17 +49,14 @@ def _choose(name: str) -> None:
 
 def _heading() -> None:
     done, own = len(course().progress.finished), course().own
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(t("shell.page.lessons"), width="content")
-        st.caption(t("lessons.intro"), width="content")
-        st.space("stretch")
+    with heading("lessons", t("lessons.intro")):
         away = own in shelf().runs and own and not own.holds(visitor().session.run)
         if own and away and st.button(t("lessons.back"), "lesson-back", icon=":material/undo:"):
             with noting_problems():
                 make_current(own.reopened())
                 course().own = None
                 leave()
-                st.switch_page(page_path("playground"))
+                go_to("playground")
         st.progress(done / len(LESSONS), t("lessons.count", done=done, all=len(LESSONS)), width=160)
 
 
@@ -145,7 +142,7 @@ def _buttons(lesson: Lesson, finished: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if step:
             if st.button(t("lessons.carry_on"), "lesson-carry-on", type="primary"):
-                st.switch_page(page_path(step.page))
+                go_to(step.page)
         elif finished and (following := after(lesson)):
             label, name = t("lessons.next"), following.name
             st.button(label, "lesson-next", on_click=_choose, args=(name,), type="primary")
@@ -159,7 +156,7 @@ def _buttons(lesson: Lesson, finished: bool) -> None:
         ):
             with noting_problems():
                 start(lesson)
-                st.switch_page(page_path(lesson.steps[0].page))
+                go_to(lesson.steps[0].page)
         if step:
             st.button(t("lessons.leave"), "lesson-leave", on_click=leave, type="tertiary")
         if blocked:
