@@ -77,7 +77,11 @@ def first_picture() -> None:
         for name in ("first visitor", "second visitor", "third visitor"):
             page, start, seconds = browser.new_page(), time.perf_counter(), []
             page.goto(f"{running.url}/digits", wait_until="commit")
-            for selector in (".digits-confusion", "[data-testid=reading]", ".js-plotly-plot"):
+            for selector in (
+                ".digits-confusion",
+                "[data-testid=reading]",
+                "[data-testid=loss-curve]",
+            ):
                 page.wait_for_selector(selector, timeout=60_000)
                 seconds.append(time.perf_counter() - start)
             print("{:<20}{:>9.1f}{:>9.1f}{:>8.1f}".format(name, *seconds))

@@ -18,23 +18,19 @@ def _held(fig: go.Figure) -> go.Figure:
     return fig.update_layout(dragmode=False)
 
 
-def curves_figure(shot: Snapshot, lang: str) -> go.Figure:
-    fig = figure(text("digits.epoch", lang), text("digits.loss", lang), height=240)
-    for column, (name, color, dash) in enumerate(
-        [("J_train", TRAIN, "solid"), ("J_cv", CV, "dash")]
-    ):
-        if np.isfinite(values := shot.curves[:, column]).any():
-            mode, line = "lines" if len(values) > 1 else "markers", {"color": color, "dash": dash}
-            fig.add_scatter(x=shot.epochs, y=values, name=name, mode=mode, line=line)
-    right, losses = max(EPOCHS, shot.epoch), shot.curves[:, :2]
-    # With 0.1 and 1 always in view, even an untrained network's chart has a scale.
-    decades = np.log10([0.1, 1, *losses[np.isfinite(losses) & (losses > 0)]])
-    return _held(fig).update_layout(
-        xaxis_range=[-right / 50, right],
-        yaxis={"type": "log", "dtick": 1, "hoverformat": ".3f"},
-        yaxis_range=[decades.min() - 0.15, decades.max() + 0.15],
-        hovermode="x unified",
-    )
+def curves_frame(shot: Snapshot, lang: str) -> dict[str, object]:
+    """For static/loss-curve."""
+    looks = [("J_train", TRAIN, []), ("J_cv", CV, [6, 5])]
+    return {
+        "epochs": shot.epochs.astype(np.int32),
+        "last": max(EPOCHS, shot.epoch),
+        "lines": [
+            {"name": name, "color": color, "dash": dash, "values": values}
+            for (name, color, dash), values in zip(looks, shot.curves.T, strict=False)
+            if np.isfinite(values).any()
+        ],
+        "words": {key: text(f"digits.{key}", lang) for key in ("epoch", "loss", "curves_alt")},
+    }
 
 
 def sizes_figure(study: Study, lang: str) -> go.Figure:

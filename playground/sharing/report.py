@@ -11,6 +11,7 @@ from playground.experiment.settings import label
 from playground.experiment.wording import value_label
 from playground.sharing.links import ROOM, fit_link, to_query
 from playground.texts import Message, text
+from playground.texts.numbers import number
 from playground.training.explain import explain
 from playground.training.run import Run
 from playground.training.scores import score_splits
@@ -65,11 +66,7 @@ def _changes(run: Run, lang: str) -> str:
 
 
 def _figure(value: float | None) -> str:
-    if value is None:
-        return "—"
-    if isinstance(value, int):
-        return f"{value:,}"
-    return f"{value:,.3f}" if 1e-3 <= abs(value) < 1e6 or not value else f"{value:.3g}"
+    return f"{value:,}" if isinstance(value, int) else number(value)
 
 
 def _figures(run: Run, lang: str) -> str:

@@ -25,7 +25,8 @@ def admit() -> None:
         if not gc.get_freeze_count():
             # Libraries never become garbage, and walking them would stall everyone's picture.
             gc.freeze()
-        _admitted.intersection_update(list(filter(Runtime.instance().is_active_session, _admitted)))
+        runtime = Runtime.instance()
+        _admitted.intersection_update([one for one in _admitted if runtime.is_active_session(one)])
         if len(_admitted) < VISITORS and not memory_is_short():
             _admitted.add(context.session_id)
             return

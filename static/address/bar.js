@@ -14,7 +14,10 @@ let timer = 0;
 export const joined = (...parts) => parts.filter(Boolean).join("&");
 
 // Streamlit's own parameters, for a page inside someone else's.
-const embedding = location.search.slice(1).split("&").filter((part) => /^embed(_options)?=/.test(part));
+const embedding = location.search
+  .slice(1)
+  .split("&")
+  .filter((part) => /^embed(_options)?=/.test(part));
 
 /**
  * Show this query soon, without adding to the browser's history.

@@ -10,7 +10,14 @@ const title = el("h2", { role: "status" });
 const field = el("input", { type: "text", readonly: true, onfocus: () => field.select() });
 const note = el("p.soft");
 const save = el("button.primary", { type: "button", onclick: saveFile });
-const panel = el("div.panel", { popover: "auto", "data-testid": "share" }, title, field, note, save);
+const panel = el(
+  "div.panel",
+  { popover: "auto", "data-testid": "share" },
+  title,
+  field,
+  note,
+  save,
+);
 const root = el("div", {}, button, panel);
 
 export function showShare(parent, labels) {

@@ -35,7 +35,11 @@ function showGoal() {
   setText(verdict, (done ? words.done : words.goal) ?? "");
   list.replaceChildren(
     ...marks.map(([label, met, value]) => {
-      const tick = el("i", { role: "img", "aria-label": met ? words.met : words.unmet }, met && "✓");
+      const tick = el(
+        "i",
+        { role: "img", "aria-label": met ? words.met : words.unmet },
+        met && "✓",
+      );
       const figure = el(value.includes(".") ? "span.figure.moving" : "span.figure", {}, value);
       return el("li", { "data-met": `${met}` }, tick, label, value && figure);
     }),

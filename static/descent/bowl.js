@@ -89,7 +89,12 @@ export class BowlView {
       ctx.globalAlpha = 0.022;
       ctx.fill("evenodd");
     }
-    Object.assign(ctx, { fillStyle: theme.ink, globalAlpha: 0.7, font: `12px ${theme.font}`, textAlign: "center" });
+    Object.assign(ctx, {
+      fillStyle: theme.ink,
+      globalAlpha: 0.7,
+      font: `12px ${theme.font}`,
+      textAlign: "center",
+    });
     let last = to.x(bowl.best[0]);
     bowl.contours.forEach((ring, k) => {
       const at = ring[0] > bowl.best[0] ? 0 : ring.length / 2;
@@ -126,7 +131,10 @@ export class BowlView {
       const wild = racer.name !== "full" && this.#travel(racer) > 8 * box.height;
       const noisy = racer.name === "stochastic" || wild;
       Object.assign(ctx, { strokeStyle: racer.color, fillStyle: racer.color });
-      Object.assign(ctx, { lineWidth: noisy ? 1.3 : 1.8, globalAlpha: wild ? 0.3 : noisy ? 0.7 : 0.9 });
+      Object.assign(ctx, {
+        lineWidth: noisy ? 1.3 : 1.8,
+        globalAlpha: wild ? 0.3 : noisy ? 0.7 : 0.9,
+      });
       if (singling) ctx.globalAlpha = racer.name === this.singledOut ? 1 : 0.1;
       ctx.beginPath();
       for (let i = 0; i <= last; i++) ctx.lineTo(...at(i));
@@ -144,7 +152,9 @@ export class BowlView {
     ctx.globalAlpha = 1;
     const [x, y] = [to.x(start[0]), to.y(start[1])];
     marker({ shape: "circle", color: theme.ink, radius: 7, hollow: true })(ctx, x, y);
-    racers.forEach(({ shape, color }, i) => marker({ shape, color, radius: 6.5 })(ctx, ...heads[i]));
+    racers.forEach(({ shape, color }, i) =>
+      marker({ shape, color, radius: 6.5 })(ctx, ...heads[i]),
+    );
     Object.assign(ctx, { fillStyle: theme.ink, textAlign: "center", textBaseline: "middle" });
     ctx.font = `600 20px ${theme.font}`;
     ctx.fillText("+", to.x(bowl.best[0]), to.y(bowl.best[1]) + 1);

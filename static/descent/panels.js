@@ -138,6 +138,8 @@ export class Curves {
     const [least, most] = values.length ? [Math.min(...values), Math.max(...values)] : [0.1, 1];
     if (!chart.begin(x, scaleFor(name === "rates" ? least / 1.3 : most, most * 1.15))) return;
     const times = adam?.times.filter((moment) => moment <= time + 1e-9);
-    adam?.[name].forEach((own, i) => chart.line(times, own, adam.colors[i], { dash: i ? [6, 4] : [] }));
+    adam?.[name].forEach((own, i) =>
+      chart.line(times, own, adam.colors[i], { dash: i ? [6, 4] : [] }),
+    );
   }
 }

@@ -47,7 +47,9 @@ function drawPoints(ctx, scene, { colors, levels }) {
     const kind = 2 * label + hollow;
     if (!stamps.has(kind)) {
       const split = hollow ? colors.cv : colors.train;
-      const color = scene.showsTarget ? split : shade(label / levels, colors.negative, colors.positive);
+      const color = scene.showsTarget
+        ? split
+        : shade(label / levels, colors.negative, colors.positive);
       const look = scene.task === "regression" ? { shape: "circle", color } : scene.classes[label];
       stamps.set(kind, marker({ ...look, radius, hollow }));
     }
@@ -78,8 +80,15 @@ function makeTile({ place, name, title }, hint) {
 function arrange({ groups, hint, columns }) {
   tiles = new Map();
   const sections = groups.map((group) => {
-    const nodes = group.tiles.map((tile) => tiles.set(tile.place, makeTile(tile, hint)).get(tile.place).node);
-    return el("section", {}, group.title && el("h3", {}, group.title), el("div.tiles", {}, ...nodes));
+    const nodes = group.tiles.map(
+      (tile) => tiles.set(tile.place, makeTile(tile, hint)).get(tile.place).node,
+    );
+    return el(
+      "section",
+      {},
+      group.title && el("h3", {}, group.title),
+      el("div.tiles", {}, ...nodes),
+    );
   });
   root.style.setProperty("--columns", columns);
   root.classList.toggle("grouped", Boolean(groups[0].title));
@@ -93,16 +102,20 @@ export default function ({ data, parentElement, setTriggerValue }) {
   follow(gallery);
   if (gallery.layout !== layout) arrange(gallery);
   layout = gallery.layout;
-  for (const { place, frame, backdrop, note, mark, epoch } of gallery.groups.flatMap((g) => g.tiles)) {
+  for (const { place, frame, backdrop, note, mark, epoch } of gallery.groups.flatMap(
+    (g) => g.tiles,
+  )) {
     const tile = tiles.get(place);
     setText(tile.note, note);
     tile.node.dataset.mark = mark;
     tile.node.disabled = !frame;
     const state = [epoch, frame?.scale, theme.ink].join();
-    if (tile.state !== state) paint(tile.canvas, frame, gallery.backdrops[backdrop], gallery.catalog);
+    if (tile.state !== state)
+      paint(tile.canvas, frame, gallery.backdrops[backdrop], gallery.catalog);
     tile.state = state;
   }
-  if (root.parentNode !== parentElement) attach(parentElement, root, [new URL("gallery.css", import.meta.url)]);
+  if (root.parentNode !== parentElement)
+    attach(parentElement, root, [new URL("gallery.css", import.meta.url)]);
   return () => {
     if (trigger === setTriggerValue) trigger = null;
   };

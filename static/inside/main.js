@@ -79,10 +79,16 @@ function drawNetwork() {
         edges.push(edge(place(c - 1, from), place(c, i), { ...look, "stroke-width": size + used }));
       });
       if (c === columns.length - 1) edges.push(edge(place(c, i), lossAt, { class: "plain" }));
-      const classes = [c === active && "active", chosen(c, i) && "chosen", column.letter === "δ" && "delta"];
+      const classes = [
+        c === active && "active",
+        chosen(c, i) && "chosen",
+        column.letter === "δ" && "delta",
+      ];
       const label = fill(words.unit, { layer: column.layer, unit: j + 1 });
       const choice = c > 0 && { phase: stays, layer: c, unit: j + 1 };
-      boxes.push(box(place(c, i), column.values[i], classes.filter(Boolean).join(" "), label, choice));
+      boxes.push(
+        box(place(c, i), column.values[i], classes.filter(Boolean).join(" "), label, choice),
+      );
     });
     if (column.count > column.units.length) {
       const span = `${column.units[0] + 1}–${column.units.at(-1) + 1} / ${column.count}`;
@@ -112,14 +118,20 @@ function drawPoints() {
     });
   } else {
     const { numbers, places, classes, colors } = points;
-    const spots = Array.from(numbers, (_, i) => [100 * places[2 * i], 100 - 100 * places[2 * i + 1]]);
+    const spots = Array.from(numbers, (_, i) => [
+      100 * places[2 * i],
+      100 - 100 * places[2 * i + 1],
+    ]);
     spots.forEach(([cx, cy], i) => {
-      const look = i === spots.length - 1 ? { r: 4.5, class: "picked" } : { r: spots.length < 30 ? 3 : 1.6 };
+      const look =
+        i === spots.length - 1 ? { r: 4.5, class: "picked" } : { r: spots.length < 30 ? 3 : 1.6 };
       plot.append(svg("circle", { cx, cy, fill: colors[classes[i] % colors.length], ...look }));
     });
     plot.classList.add("pickable");
     plot.onclick = (event) => {
-      const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(plot.getScreenCTM().inverse());
+      const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+        plot.getScreenCTM().inverse(),
+      );
       const distances = spots.map(([x, y]) => Math.hypot(x - at.x, y - at.y));
       chooser.choose({ point: numbers[distances.indexOf(Math.min(...distances))] });
     };
@@ -128,7 +140,9 @@ function drawPoints() {
   below.replaceChildren(plot, el("div", {}, ...lines));
 }
 
-new ResizeObserver(() => latest && scroller.clientWidth !== drawnFor && drawNetwork()).observe(scroller);
+new ResizeObserver(() => latest && scroller.clientWidth !== drawnFor && drawNetwork()).observe(
+  scroller,
+);
 
 export default function render({ data, parentElement, setTriggerValue }) {
   latest = unpack(data);

@@ -4,7 +4,7 @@
  */
 
 import { readTheme } from "../lib/canvas.js";
-import { Chart } from "../lib/chart.js";
+import { Chart, legendLine } from "../lib/chart.js";
 import { attach, el } from "../lib/dom.js";
 import { count, figure } from "../lib/format.js";
 import { Tooltip } from "../lib/tooltip.js";
@@ -71,17 +71,13 @@ chart.canvas.onpointermove = chart.canvas.onpointerup = ({ offsetX, clientX, cli
   tooltip.show(reading(misses.indexOf(Math.min(...misses))), clientX, clientY);
 };
 
-function key(color, style, name) {
-  return el("span", {}, el("i", { style: `border-top: 3px ${style} ${color}` }), name);
-}
-
 export default function ({ data, parentElement }) {
   readTheme(parentElement.host);
   curve = unpack(data);
   const { rows, lines, baseline, words } = curve;
   legend.replaceChildren(
-    ...lines.map((x) => key(x.color, x.dash.length ? "dashed" : "solid", `J_${x.split}`)),
-    baseline ? key(baseline.color, "dotted", words.baseline) : "",
+    ...lines.map((x) => legendLine(x.color, x.dash.length, `J_${x.split}`)),
+    baseline ? legendLine(baseline.color, true, words.baseline) : "",
   );
   chart.canvas.ariaLabel = [words.alt, ...rows.map((_, i) => reading(i))].join(". ");
   draw();

@@ -93,6 +93,24 @@ export function drawAxes(ctx, box, x, y, grid = true) {
   return to;
 }
 
+/** A scale that holds every series: from zero, or between whole powers of ten. */
+export function scaleFor(series, log) {
+  const values = series
+    .flatMap((one) => [...one])
+    .filter((value) => Number.isFinite(value) && value > 0);
+  const [least, most] = values.length ? [Math.min(...values), Math.max(...values)] : [0.1, 1];
+  if (!log) return { low: 0, high: most * 1.08 };
+  const high = 10 ** Math.ceil(Math.log10(most) + 1e-9);
+  return { log, high, low: Math.max(10 ** Math.floor(Math.log10(least)), high * 1e-9) };
+}
+
+/** A line's entry in a legend. */
+export function legendLine(color, dashed, ...children) {
+  const sample = el("span.stroke");
+  sample.style.borderTop = `3px ${dashed ? "dotted" : "solid"} ${color}`;
+  return el("span.check", {}, sample, ...children);
+}
+
 /** A chart that fills its box. Call `begin`, then `line` and the like, for each picture. */
 export class Chart {
   /** @param {() => void} redraw called when its size changes */

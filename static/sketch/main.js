@@ -56,7 +56,8 @@ function clear() {
 }
 
 function build() {
-  const canvas = (side, props) => el("canvas", { width: side, height: side, role: "img", ...props });
+  const canvas = (side, props) =>
+    el("canvas", { width: side, height: side, role: "img", ...props });
   const lift = (event) => event.pointerId === pen && (pen = null);
   const parts = {
     pad: canvas(PAD, {
@@ -137,7 +138,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   view.root.ariaBusy = chooser.busy;
 
   const { words } = latest;
-  for (const name of ["clear", "example", "logit", "chance", "total"]) setText(view[name], words[name]);
+  for (const name of ["clear", "example", "logit", "chance", "total"])
+    setText(view[name], words[name]);
   for (const name of ["pad", "bitmap", "counts"]) view[name].ariaLabel = words[name];
   paintPad();
   paintPixels(view.bitmap, latest.bitmap, 1);

@@ -1,7 +1,7 @@
 /** Loss and accuracy by epoch, gradient sizes, the learning curve, and the slider that rewinds. */
 
 import { theme } from "../lib/canvas.js";
-import { Chart } from "../lib/chart.js";
+import { Chart, legendLine, scaleFor } from "../lib/chart.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { count, figure, percent } from "../lib/format.js";
 import { Tabs } from "../lib/tabs.js";
@@ -10,23 +10,6 @@ import { checkbox } from "./controls.js";
 
 const DASH = [6, 5];
 const FIGURES = 4; // J_train, J_cv and the two scores come before the gradient sizes
-
-/** A scale that holds every series: from zero, or between whole powers of ten. */
-function scaleFor(series, log) {
-  const values = series
-    .flatMap((one) => [...one])
-    .filter((value) => Number.isFinite(value) && value > 0);
-  const [least, most] = values.length ? [Math.min(...values), Math.max(...values)] : [0.1, 1];
-  if (!log) return { low: 0, high: most * 1.08 };
-  const high = 10 ** Math.ceil(Math.log10(most) + 1e-9);
-  return { log, high, low: Math.max(10 ** Math.floor(Math.log10(least)), high * 1e-9) };
-}
-
-function legendLine(color, dashed, ...children) {
-  const sample = el("span.stroke");
-  sample.style.borderTop = `3px ${dashed ? "dotted" : "solid"} ${color}`;
-  return el("span.check", {}, sample, ...children);
-}
 
 export class Curves {
   constructor(stage) {

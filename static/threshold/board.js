@@ -34,8 +34,15 @@ export class Board {
     if (!news.scene) return;
     this.crowd = null;
     this.plane.setAxes(scene.axes);
-    this.plane.area.setAttribute("aria-label", fill(words.plane, { x: scene.axes[0].name, y: scene.axes[1].name }));
-    this.legend.replaceChildren(...OUTCOMES.map((name) => el("span.key", {}, swatch(this.looks[name]), words[`outcome.${name}`])));
+    this.plane.area.setAttribute(
+      "aria-label",
+      fill(words.plane, { x: scene.axes[0].name, y: scene.axes[1].name }),
+    );
+    this.legend.replaceChildren(
+      ...OUTCOMES.map((name) =>
+        el("span.key", {}, swatch(this.looks[name]), words[`outcome.${name}`]),
+      ),
+    );
     setText(this.notes, scene.notes);
   }
 
@@ -47,8 +54,12 @@ export class Board {
     const order = [...scores.keys()].sort((a, b) => (scores[b] || 0) - (scores[a] || 0));
     this.classes = [0, 1].map((label) => {
       const own = order.filter((i) => positive[i] === label);
-      const centres = Int32Array.from(own, (i) => this.crowd.offsetOf(places[2 * i], places[2 * i + 1]));
-      const radius = Math.round(2 * Math.max(1.6, Math.min(8, (this.side / 30) * (own.length + 3) ** -0.22))) / 2;
+      const centres = Int32Array.from(own, (i) =>
+        this.crowd.offsetOf(places[2 * i], places[2 * i + 1]),
+      );
+      const radius =
+        Math.round(2 * Math.max(1.6, Math.min(8, (this.side / 30) * (own.length + 3) ** -0.22))) /
+        2;
       return { centres, radius, scores: Float64Array.from(own, (i) => scores[i]) };
     });
   }
@@ -64,17 +75,24 @@ export class Board {
     const groups = this.classes.flatMap(({ centres, scores, radius }, label) => {
       const called = scores.findLastIndex((score) => score >= threshold) + 1;
       const [above, below] = label ? ["tp", "fn"] : ["fp", "tn"];
-      return [{ name: above, centres: centres.subarray(0, called), radius }, { name: below, centres: centres.subarray(called), radius }];
+      return [
+        { name: above, centres: centres.subarray(0, called), radius },
+        { name: below, centres: centres.subarray(called), radius },
+      ];
     });
     // The commoner class goes underneath, and whatever is lit on top.
-    if (this.classes[1].scores.length > this.classes[0].scores.length) groups.push(...groups.splice(0, 2));
+    if (this.classes[1].scores.length > this.classes[0].scores.length)
+      groups.push(...groups.splice(0, 2));
     const rank = ({ name }) => (name === lit ? 2 : name === "tn" ? 0 : 1);
     this.crowd.clear();
     for (const { name, centres, radius } of groups.sort((a, b) => rank(a) - rank(b))) {
       const look = this.looks[name];
       const grown = name === lit ? 0.7 : 0;
       const opacity = lit && lit !== name ? 0.1 : radius <= 2.5 && !look.hollow && !lit ? 0.6 : 1;
-      this.crowd.stamp({ ...look, opacity, radius: (look.hollow ? Math.max(radius + 0.4, 3.5) : radius) + grown }, centres);
+      this.crowd.stamp(
+        { ...look, opacity, radius: (look.hollow ? Math.max(radius + 0.4, 3.5) : radius) + grown },
+        centres,
+      );
     }
     this.crowd.show();
     plane.area.dataset.lit = lit ?? "";
@@ -98,7 +116,13 @@ export class Board {
     if (nearest < 0) return tooltip.hide();
     const p = scene.scores[nearest];
     const outcome = OUTCOMES[2 * !scene.positive[nearest] + !(p >= threshold)];
-    const lines = scene.axes.flatMap((axis, i) => (axis.name ? `${axis.name} = ${reading(axis, scene.places[2 * nearest + i])}` : []));
-    tooltip.show([words[`outcome.${outcome}`], ...lines, `p = ${beside(p, threshold)}`].join("\n"), event.clientX, event.clientY);
+    const lines = scene.axes.flatMap((axis, i) =>
+      axis.name ? `${axis.name} = ${reading(axis, scene.places[2 * nearest + i])}` : [],
+    );
+    tooltip.show(
+      [words[`outcome.${outcome}`], ...lines, `p = ${beside(p, threshold)}`].join("\n"),
+      event.clientX,
+      event.clientY,
+    );
   }
 }

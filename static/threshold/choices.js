@@ -10,7 +10,12 @@ export class Choices {
   constructor(view) {
     const { words } = (this.view = view);
     Object.assign(this, { costs: {}, wanted: {}, buttons: [] });
-    const go = (name) => view.send({ do: "choose", name, value: name in this.wanted ? numberIn(this.wanted[name]) : null });
+    const go = (name) =>
+      view.send({
+        do: "choose",
+        name,
+        value: name in this.wanted ? numberIn(this.wanted[name]) : null,
+      });
     const button = (name) => {
       this.buttons.push(el("button", { onclick: () => go(name) }, words[`choose.${name}`]));
       return this.buttons.at(-1);
@@ -20,12 +25,25 @@ export class Choices {
       return el("label.key", {}, words[`choose.${name}`], this.costs[name]);
     };
     const wanted = (name) => {
-      const props = { min: 0, max: 1, "aria-label": words[`choose.wanted_${name}`], onkeyup: ({ key }) => key === "Enter" && go(name) };
+      const props = {
+        min: 0,
+        max: 1,
+        "aria-label": words[`choose.wanted_${name}`],
+        onkeyup: ({ key }) => key === "Enter" && go(name),
+      };
       this.wanted[name] = numberBox(props, (value) => view.send({ do: "wanted", name, value }));
-      return el("div.joined", {}, explain(button(name), words[`choose.${name}_help`]), this.wanted[name]);
+      return el(
+        "div.joined",
+        {},
+        explain(button(name), words[`choose.${name}_help`]),
+        this.wanted[name],
+      );
     };
     this.title = el("h2");
-    this.reveal = explain(el("button", { onclick: () => view.send({ do: "reveal" }) }, words.reveal), words.reveal_help);
+    this.reveal = explain(
+      el("button", { onclick: () => view.send({ do: "reveal" }) }, words.reveal),
+      words.reveal_help,
+    );
     this.test = el("p.small", { role: "status", "data-testid": "test" });
     const rows = [
       [this.title, el("span.push"), button("f1"), button("cost")],
@@ -33,7 +51,12 @@ export class Choices {
       [wanted("precision"), el("span.push"), wanted("recall")],
     ];
     const final = el("div.row.final", {}, this.reveal, this.test);
-    this.node = el("section.card.choices", {}, ...rows.map((row) => el("div.row", {}, ...row)), final);
+    this.node = el(
+      "section.card.choices",
+      {},
+      ...rows.map((row) => el("div.row", {}, ...row)),
+      final,
+    );
   }
 
   update({ settled }) {
@@ -42,7 +65,8 @@ export class Choices {
     for (const button of this.buttons) button.disabled = locked;
     if (!settled) return;
     for (const group of ["costs", "wanted"]) {
-      for (const [name, input] of Object.entries(this[group])) showNumber(input, state[group][name]);
+      for (const [name, input] of Object.entries(this[group]))
+        showNumber(input, state[group][name]);
     }
   }
 
@@ -51,7 +75,11 @@ export class Choices {
     const test = threshold === state.threshold && state.test;
     this.reveal.hidden = Boolean(test) || !state.testRows;
     this.test.classList.toggle("soft", !test);
-    if (!test) return setText(this.test, state.testRows ? fill(words.sealed, { rows: count(state.testRows) }) : words.no_test);
+    if (!test)
+      return setText(
+        this.test,
+        state.testRows ? fill(words.sealed, { rows: count(state.testRows) }) : words.no_test,
+      );
     const counts = Object.fromEntries(OUTCOMES.map((name) => [name, count(test[name][0])]));
     const warning = state.testLooks > 1 ? `\n${fill(words.looks, { count: state.testLooks })}` : "";
     setText(this.test, fill(words.revealed, counts) + warning);

@@ -38,8 +38,12 @@ export class Crowd {
       const { width } = canvas;
       const all = new Uint32Array(ctx.getImageData(0, 0, width, width).data.buffer);
       const visible = [...all.keys()].filter((i) => all[i] >>> 24 > 6);
-      const offset = (i) => (Math.floor(i / width) - (width >> 1)) * this.width + (i % width) - (width >> 1);
-      this.sprites.set(key, [Int32Array.from(visible, offset), Uint32Array.from(visible, (i) => all[i])]);
+      const offset = (i) =>
+        (Math.floor(i / width) - (width >> 1)) * this.width + (i % width) - (width >> 1);
+      this.sprites.set(key, [
+        Int32Array.from(visible, offset),
+        Uint32Array.from(visible, (i) => all[i]),
+      ]);
     }
     return this.sprites.get(key);
   }

@@ -20,13 +20,17 @@ class Panel {
     Object.assign(this, { view, draw, x });
     this.chart = new Chart(() => (this.redraw(), this.paint()));
     this.rule = x ? null : el("div.rule");
-    this.dots = dots.map(([figure, color]) => ({ figure, node: el("div.dot", { style: `background: ${color}` }) }));
+    this.dots = dots.map(([figure, color]) => ({
+      figure,
+      node: el("div.dot", { style: `background: ${color}` }),
+    }));
     const { node, canvas } = this.chart;
     const title = view.words[`chart.${name}`];
     canvas.setAttribute("aria-label", title);
     node.dataset.testid = `chart-${name}`;
     node.append(...[this.rule, ...this.dots.map((dot) => dot.node)].filter(Boolean));
-    const drag = (event) => node.hasPointerCapture(event.pointerId) && this.to && view.move(this.thresholdAt(event));
+    const drag = (event) =>
+      node.hasPointerCapture(event.pointerId) && this.to && view.move(this.thresholdAt(event));
     node.onpointerdown = (event) => {
       if (event.button) return;
       node.setPointerCapture(event.pointerId);
@@ -36,7 +40,12 @@ class Panel {
     node.onpointermove = (event) => (event.pointerType !== "touch" || view.held) && drag(event);
     node.onpointerup = drag;
     node.onlostpointercapture = () => view.release();
-    this.node = el(`section.card.${name}`, {}, el("div.row.wrap.head", {}, el("h2", {}, title), ...key), node);
+    this.node = el(
+      `section.card.${name}`,
+      {},
+      el("div.row.wrap.head", {}, el("h2", {}, title), ...key),
+      node,
+    );
   }
 
   redraw() {
@@ -53,7 +62,8 @@ class Panel {
     thresholds.forEach((threshold, i) => {
       const distance = Math.hypot(this.to.x(xs[i]) - px, this.to.y(ys[i]) - py);
       // Many thresholds share one point of the curve; the shortest reads best.
-      if (distance < least || (distance === least && `${threshold}`.length < `${found}`.length)) [found, least] = [threshold, distance];
+      if (distance < least || (distance === least && `${threshold}`.length < `${found}`.length))
+        [found, least] = [threshold, distance];
     });
     return found;
   }
@@ -63,7 +73,8 @@ class Panel {
     const { to, chart } = this;
     if (!to) return;
     const x = to.x(this.x ? table.model[this.x][row] : threshold);
-    if (this.rule) this.rule.style.cssText = `translate: ${x}px ${chart.box.top}px; height: ${chart.box.height}px`;
+    if (this.rule)
+      this.rule.style.cssText = `translate: ${x}px ${chart.box.top}px; height: ${chart.box.height}px`;
     for (const { figure, node } of this.dots) {
       const y = Math.max(to.y(table.model[figure][row]), chart.box.top - 2);
       node.hidden = !Number.isFinite(x + y);
@@ -76,24 +87,61 @@ export class Curves {
   constructor(view) {
     const { words, catalog } = (this.view = view);
     const { series, train, error, muted } = catalog.colors;
-    this.lines = [["precision", series[3]], ["recall", series[2]], ["f1", series[4]]];
-    const key = (text, color) => el("span.key.small", {}, el("i.stroke", { style: `background: ${color}` }), text);
+    this.lines = [
+      ["precision", series[3]],
+      ["recall", series[2]],
+      ["f1", series[4]],
+    ];
+    const key = (text, color) =>
+      el("span.key.small", {}, el("i.stroke", { style: `background: ${color}` }), text);
     const aside = (text) => el("span.soft.small", {}, text);
     const curve = (name, x, y, titles, guide) => {
-      const draw = (chart) => this.trace(chart, { ...UNIT, title: titles[0] }, { ...UNIT, title: titles[1] }, x, [[y, train]], guide);
+      const draw = (chart) =>
+        this.trace(
+          chart,
+          { ...UNIT, title: titles[0] },
+          { ...UNIT, title: titles[1] },
+          x,
+          [[y, train]],
+          guide,
+        );
       return new Panel(view, name, draw, { x, dots: [[y, train]] });
     };
     const [precision, recall] = [words["figure.precision"], words["figure.recall"]];
     const level = (name) => () => [0, 0].fill(view.table.baseline[name][0]);
     const cost = [["cost", error]];
-    const baseline = el("span.key.small.soft", {}, el("i.stroke.dotted", { style: `color: ${muted}` }), words["column.baseline"]);
+    const baseline = el(
+      "span.key.small.soft",
+      {},
+      el("i.stroke.dotted", { style: `color: ${muted}` }),
+      words["column.baseline"],
+    );
     this.panels = [
-      new Panel(view, "scores", (chart) => this.histograms(chart), { dots: [] }, aside(words["chart.log"])),
-      new Panel(view, "figures", (chart) => this.trace(chart, UNIT, UNIT, null, this.lines), { dots: this.lines },
-        ...this.lines.map(([name, color]) => key(words[`figure.${name}`], color))),
-      new Panel(view, "cost", (chart) => this.trace(chart, UNIT, this.costScale(), null, cost, level("cost")), { dots: cost }, baseline),
+      new Panel(
+        view,
+        "scores",
+        (chart) => this.histograms(chart),
+        { dots: [] },
+        aside(words["chart.log"]),
+      ),
+      new Panel(
+        view,
+        "figures",
+        (chart) => this.trace(chart, UNIT, UNIT, null, this.lines),
+        { dots: this.lines },
+        ...this.lines.map(([name, color]) => key(words[`figure.${name}`], color)),
+      ),
+      new Panel(
+        view,
+        "cost",
+        (chart) => this.trace(chart, UNIT, this.costScale(), null, cost, level("cost")),
+        { dots: cost },
+        baseline,
+      ),
       curve("pr", "recall", "precision", [recall, precision], level("average_precision")),
-      curve("roc", "false_alarm_rate", "recall", [words["chart.false_alarm_rate"], recall], () => [0, 1]),
+      curve("roc", "false_alarm_rate", "recall", [words["chart.false_alarm_rate"], recall], () => [
+        0, 1,
+      ]),
     ];
     this.node = el("div.charts", {}, ...this.panels.map(({ node }) => node));
   }
@@ -120,7 +168,12 @@ export class Curves {
       for (const [name, color] of lines) {
         // No threshold excludes a probability of 1, but the ROC curve still ends at the origin.
         const end = x === "false_alarm_rate" ? [0] : [];
-        chart.line([...(x ? source[x] : table.thresholds), ...end], [...source[name], ...end], style && lines.length === 1 ? theme.ink : color, style);
+        chart.line(
+          [...(x ? source[x] : table.thresholds), ...end],
+          [...source[name], ...end],
+          style && lines.length === 1 ? theme.ink : color,
+          style,
+        );
       }
     }
     ctx.restore();
@@ -132,17 +185,35 @@ export class Curves {
     const { scene, catalog, words } = this.view;
     const height = (rows) => (rows ? 1 + Math.log10(rows) : 0);
     const [down, up] = scene.histograms.map((bins) => height(Math.max(1, ...bins)) + 0.1);
-    const format = (value) => (value && Number.isInteger(value) ? tick(10 ** (Math.abs(value) - 1)) : "");
+    const format = (value) =>
+      value && Number.isInteger(value) ? tick(10 ** (Math.abs(value) - 1)) : "";
     if (!chart.begin(UNIT, { low: -down, high: up + (up + down) / 6, format })) return false;
     const { ctx, to, box } = chart;
     scene.histograms.forEach((bins, label) => {
       const width = box.width / bins.length;
       ctx.fillStyle = label ? catalog.colors.positive : catalog.colors.negative;
-      bins.forEach((rows, i) => ctx.fillRect(box.left + i * width, to.y(0), width - 1, to.y((label ? 1 : -1) * height(rows)) - to.y(0)));
+      bins.forEach((rows, i) =>
+        ctx.fillRect(
+          box.left + i * width,
+          to.y(0),
+          width - 1,
+          to.y((label ? 1 : -1) * height(rows)) - to.y(0),
+        ),
+      );
     });
-    Object.assign(ctx, { font: `600 13px ${theme.font}`, textAlign: "right", fillStyle: theme.ink, strokeStyle: theme.paper, lineWidth: 3 });
+    Object.assign(ctx, {
+      font: `600 13px ${theme.font}`,
+      textAlign: "right",
+      fillStyle: theme.ink,
+      strokeStyle: theme.paper,
+      lineWidth: 3,
+    });
     [scene.rows - scene.positives, scene.positives].forEach((rows, label) => {
-      const at = [`${fill(words.actual, { name: scene.sides[label].slice(0, 30) })} (${count(rows)})`, box.left + box.width - 2, box.top + (label ? 4 : box.height - 9)];
+      const at = [
+        `${fill(words.actual, { name: scene.sides[label].slice(0, 30) })} (${count(rows)})`,
+        box.left + box.width - 2,
+        box.top + (label ? 4 : box.height - 9),
+      ];
       ctx.strokeText(...at);
       ctx.fillText(...at);
     });

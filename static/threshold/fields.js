@@ -13,7 +13,8 @@ export function field(label, control, help) {
 }
 
 /** The number in a box, or null. */
-export const numberIn = (input) => (Number.isFinite(input.valueAsNumber) ? input.valueAsNumber : null);
+export const numberIn = (input) =>
+  Number.isFinite(input.valueAsNumber) ? input.valueAsNumber : null;
 
 /**
  * @param {Record<string, any>} props

@@ -9,7 +9,9 @@ import { Screen } from "./screen.js";
 import { stopNear } from "./stops.js";
 
 const root = el("div.explorer", { "data-testid": "explorer", "data-frames": 0 });
-const link = new Link((online) => online || screen?.showNote({ tone: "problem", text: view.words.offline }));
+const link = new Link(
+  (online) => online || screen?.showNote({ tone: "problem", text: view.words.offline }),
+);
 
 /** What every part reads. `catalog`, `scene`, `table` and `state` are Python's; see ui/threshold/parts.py. */
 const view = {
@@ -66,10 +68,17 @@ function receive(answer) {
     // Until Python has heard everything, its values are old, and a control would jump back to them.
     const settled = !link.pending.length;
     view.state = answer.state;
-    view.row = stopNear(view.table.thresholds, settled && !view.held ? view.state.threshold : before);
+    view.row = stopNear(
+      view.table.thresholds,
+      settled && !view.held ? view.state.threshold : before,
+    );
     const fresh = screen?.lang !== view.catalog.lang;
     if (fresh) root.replaceChildren((screen = new Screen(view)).node);
-    screen.update({ scene: fresh || "scene" in answer.parts, table: fresh || "table" in answer.parts, settled: fresh || settled });
+    screen.update({
+      scene: fresh || "scene" in answer.parts,
+      table: fresh || "table" in answer.parts,
+      settled: fresh || settled,
+    });
     root.dataset.saved = view.state.threshold;
     paint();
   }
@@ -89,7 +98,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
     screen.update({ scene: true, table: true });
     paint();
   }
-  if (host !== parentElement) attach(parentElement, root, [new URL("threshold.css", import.meta.url)]);
+  if (host !== parentElement)
+    attach(parentElement, root, [new URL("threshold.css", import.meta.url)]);
   host = parentElement;
   return () => {
     if (host === parentElement) link.trigger = host = null;

@@ -16,23 +16,48 @@ export class Screen {
     const { words, lang } = view.catalog;
     Object.assign(this, { view, lang, node: el("div.screen") });
     Object.assign(view, { words, tooltip: new Tooltip(this.node) });
-    this.parts = [Toolbar, Board, Figures, Choices, Curves, Trial, Report].map((Part) => new Part(view));
-    const [toolbar, board, figures, choices, curves, trial, report] = this.parts.map((part) => part.node);
+    this.parts = [Toolbar, Board, Figures, Choices, Curves, Trial, Report].map(
+      (Part) => new Part(view),
+    );
+    const [toolbar, board, figures, choices, curves, trial, report] = this.parts.map(
+      (part) => part.node,
+    );
 
     this.model = el("span", { "data-testid": "model" });
     this.positive = el("b", { "data-testid": "positive" });
     this.note = el("p.note", { role: "status", "data-testid": "note" });
-    this.stop = el("button", { hidden: true, onclick: () => view.send({ do: "stop" }) }, words.stop);
-    const strip = el("div.strip", {}, el("p.about", {}, this.model, this.positive), this.note, this.stop);
-    const columns = [el("div.column.left", {}, board, trial), el("div.column.middle", {}, figures, choices), curves];
+    this.stop = el(
+      "button",
+      { hidden: true, onclick: () => view.send({ do: "stop" }) },
+      words.stop,
+    );
+    const strip = el(
+      "div.strip",
+      {},
+      el("p.about", {}, this.model, this.positive),
+      this.note,
+      this.stop,
+    );
+    const columns = [
+      el("div.column.left", {}, board, trial),
+      el("div.column.middle", {}, figures, choices),
+      curves,
+    ];
     this.node.append(toolbar, strip, el("div.main", {}, ...columns), report);
   }
 
   /** @param {{scene: boolean, table: boolean, settled?: boolean}} news what has changed */
   update(news) {
     const { scene, state, words } = this.view;
-    const where = fill(words.where, { rows: count(scene.rows), split: words[`split.${scene.split}`] });
-    const positives = { name: scene.positiveName, count: count(scene.positives), share: percent(scene.positives / scene.rows) };
+    const where = fill(words.where, {
+      rows: count(scene.rows),
+      split: words[`split.${scene.split}`],
+    });
+    const positives = {
+      name: scene.positiveName,
+      count: count(scene.positives),
+      share: percent(scene.positives / scene.rows),
+    };
     setText(this.model, `${state.model} · ${where} · `);
     setText(this.positive, fill(words.positive, positives));
     for (const part of this.parts) part.update(news);

@@ -18,7 +18,8 @@ export const share = (value) => (Number.isFinite(value) ? value.toFixed(3) : "â€
 export function beside(p, threshold) {
   for (let digits = 3; digits < 17; digits++) {
     const rounded = Number(p.toPrecision(digits));
-    if (rounded >= threshold === p >= threshold) return rounded < 1e-4 && rounded ? rounded.toExponential() : `${rounded}`;
+    if (rounded >= threshold === p >= threshold)
+      return rounded < 1e-4 && rounded ? rounded.toExponential() : `${rounded}`;
   }
   return `${p}`;
 }

@@ -5,28 +5,59 @@ import { explain } from "../lib/tooltip.js";
 import { field, numberBox, showMenu, showNumber } from "./fields.js";
 
 const STEPS = 1000;
-const KEYS = { ArrowLeft: -10, ArrowDown: -10, ArrowRight: 10, ArrowUp: 10, PageDown: -100, PageUp: 100 };
+const KEYS = {
+  ArrowLeft: -10,
+  ArrowDown: -10,
+  ArrowRight: 10,
+  ArrowUp: 10,
+  PageDown: -100,
+  PageUp: 100,
+};
 
 export class Toolbar {
   constructor(view) {
     const { words } = (this.view = view);
     const release = () => view.release();
     this.slider = el("input", {
-      type: "range", min: 0, max: 1, step: 1 / STEPS, "aria-label": words.threshold,
+      type: "range",
+      min: 0,
+      max: 1,
+      step: 1 / STEPS,
+      "aria-label": words.threshold,
       oninput: () => view.move(this.slider.valueAsNumber),
       onkeydown: (event) => this.press(event),
       // A drag that ends where it began raises no change event.
-      onchange: release, onpointerup: release, onkeyup: release, onblur: release,
+      onchange: release,
+      onpointerup: release,
+      onkeyup: release,
+      onblur: release,
     });
-    for (const side of ["negative", "positive"]) this.slider.style.setProperty(`--${side}`, view.catalog.colors[side]);
-    this.exact = numberBox({ min: 0, max: 1, class: "exact", "aria-label": words.exact }, (value) => view.commit(value));
+    for (const side of ["negative", "positive"])
+      this.slider.style.setProperty(`--${side}`, view.catalog.colors[side]);
+    this.exact = numberBox({ min: 0, max: 1, class: "exact", "aria-label": words.exact }, (value) =>
+      view.commit(value),
+    );
     explain(this.exact, `${words.threshold_help} ${words.keys}`);
-    const ends = el("div.row.soft.ends", { "aria-hidden": true }, el("span", {}, words.lenient), el("span.push", {}, words.strict));
-    const dial = el("div.dial", {}, el("h2", {}, words.rule), this.exact, el("div.track", {}, this.slider, ends));
+    const ends = el(
+      "div.row.soft.ends",
+      { "aria-hidden": true },
+      el("span", {}, words.lenient),
+      el("span.push", {}, words.strict),
+    );
+    const dial = el(
+      "div.dial",
+      {},
+      el("h2", {}, words.rule),
+      this.exact,
+      el("div.track", {}, this.slider, ends),
+    );
 
-    const menu = (action) => el("select", { onchange: ({ target }) => view.send({ do: action, name: target.value }) });
+    const menu = (action) =>
+      el("select", { onchange: ({ target }) => view.send({ do: action, name: target.value }) });
     [this.split, this.weight, this.pin] = ["split", "reweight", "pin"].map(menu);
-    this.output = el("select", { onchange: () => view.send({ do: "output", value: +this.output.value }) });
+    this.output = el("select", {
+      onchange: () => view.send({ do: "output", value: +this.output.value }),
+    });
     const menus = [
       field("", this.output),
       field(words.rows, this.split, words.rows_help),
@@ -39,7 +70,8 @@ export class Toolbar {
   press(event) {
     if (!(event.key in KEYS)) return;
     event.preventDefault();
-    const steps = Math.round(this.view.threshold * STEPS) + KEYS[event.key] / (event.shiftKey ? 10 : 1);
+    const steps =
+      Math.round(this.view.threshold * STEPS) + KEYS[event.key] / (event.shiftKey ? 10 : 1);
     this.view.move(steps / STEPS);
   }
 
@@ -52,9 +84,17 @@ export class Toolbar {
     this.output.previousSibling.textContent = words[`output.${scene.task}`] ?? "";
     if (!settled) return;
     showMenu(this.output, [...scene.outputs.entries()], state.output);
-    showMenu(this.split, state.splits.map((name) => [name, words[`split.${name}`]]), scene.split);
+    showMenu(
+      this.split,
+      state.splits.map((name) => [name, words[`split.${name}`]]),
+      scene.split,
+    );
     showMenu(this.weight, state.weights, state.weight);
-    showMenu(this.pin, [["", words["pin.none"]], ["now", words["pin.now"]], ...state.pinnable], state.pinned);
+    showMenu(
+      this.pin,
+      [["", words["pin.none"]], ["now", words["pin.now"]], ...state.pinnable],
+      state.pinned,
+    );
   }
 
   paint() {

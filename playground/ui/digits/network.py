@@ -9,19 +9,20 @@ import streamlit as st
 from playground.analysis.digits.desk import EPOCHS, Snapshot, on_digits
 from playground.analysis.digits.inspection import feature_maps, first_weights, review
 from playground.analysis.digits.study import MODELS, standard_base
-from playground.charts.digits import curves_figure
+from playground.charts.digits import curves_frame
 from playground.charts.pixels import signed_pictures
 from playground.data.drawing import bitmap, block_counts
 from playground.data.synthetic_digits import STOCK
 from playground.nn import Array, Conv
 from playground.training.session import Session
+from playground.ui.component import mount
 from playground.ui.digits import markup
 from playground.ui.digits.controls import choose, desk
 from playground.ui.digits.sketch import sketch_pad
 from playground.ui.jobs import keep_drawing
 from playground.ui.kept import make_current
 from playground.ui.visitor import md, t, visitor
-from playground.ui.widgets import chart, noting_problems, tied
+from playground.ui.widgets import noting_problems, tied
 
 GALLERY = 48
 
@@ -79,7 +80,7 @@ def _learning(shot: Snapshot) -> None:
         for name, score in zip(("train", "cv"), shot.figures[2:], strict=True):
             known = len(shot.setup.splits[name].y)
             st.metric(t(f"digits.{name}_accuracy"), f"{score:.1%}" if known else "–")
-    chart(curves_figure(shot, visitor().lang), "digits-curves", t("digits.curves_alt"))
+    mount("loss-curve", curves_frame(shot, visitor().lang), key="digits-curves")
     if shot.note:
         st.caption(md(shot.note))
 

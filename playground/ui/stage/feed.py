@@ -28,7 +28,7 @@ from playground.ui.stage.asks import Ask, Event
 from playground.ui.visitor import Visitor
 
 FRAME_RATE = 60
-DRAWING_SHARE = 0.25  # of one core, for everybody's frames together
+DRAWING_SHARE = 0.18  # of one core, for everybody's frames together
 BYTES_PER_SECOND = 850_000
 SLOW_LINK = 0.35  # seconds; a longer round trip gets fewer frames
 CURVE_EPOCHS = 2000  # the most that the learning curve's networks train for

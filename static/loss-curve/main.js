@@ -1,0 +1,38 @@
+/** J by epoch while the Digits page trains. Plotly would take a second to load, and then blink. */
+
+import { readTheme } from "../lib/canvas.js";
+import { Chart, legendLine, scaleFor } from "../lib/chart.js";
+import { attach, el } from "../lib/dom.js";
+import { unpack } from "../lib/wire.js";
+
+/**
+ * @type {{epochs: Int32Array, last: number, words: Record<string, string>,
+ *         lines: {name: string, color: string, dash: number[], values: Float32Array}[]}}
+ */
+let curves;
+
+const chart = new Chart(draw);
+const legend = el("div.row");
+const root = el("div", { "data-testid": "loss-curve" }, legend, chart.node);
+chart.node.style.height = "216px";
+legend.style.cssText = "gap: 18px; padding-left: 54px";
+
+function draw() {
+  const { epochs, last, lines, words } = curves;
+  const up = scaleFor([[0.1, 1], ...lines.map(({ values }) => values)], true);
+  if (!chart.begin({ low: 0, high: last, title: words.epoch }, { ...up, title: words.loss }))
+    return;
+  for (const { values, color, dash } of lines) {
+    chart.line(epochs, values, color, { dash });
+    chart.dot(epochs.at(-1), values.at(-1), color);
+  }
+}
+
+export default function ({ data, parentElement }) {
+  readTheme(parentElement.host);
+  curves = unpack(data);
+  legend.replaceChildren(...curves.lines.map((x) => legendLine(x.color, x.dash.length, x.name)));
+  chart.canvas.ariaLabel = curves.words.curves_alt;
+  draw();
+  if (root.parentNode !== parentElement) attach(parentElement, root, []);
+}
