@@ -1,6 +1,6 @@
 """A class on one server, over Streamlit's real connection on loopback.
 
-    python -m benchmarks.classroom [--visitors 30] [--seconds 120] [--sweep]
+    python -m benchmarks.classroom [--visitors 30] [--seconds 120] [--sweep] [--giant]
 
 Everyone plays the spiral at the default pace, one of them in Chromium, and changes the learning
 rate about every ten seconds. The simulated visitors and the browser share the server's cores.
@@ -81,6 +81,7 @@ def main() -> None:
     parser.add_argument("--visitors", type=int, default=30)
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--sweep", action="store_true", help="one more visitor runs a sweep")
+    parser.add_argument("--giant", action="store_true", help="one more has the largest network")
     args = parser.parse_args()
     with (
         harness.server(env={"NN_PLAYGROUND_VISITORS": "1000"}) as server,
@@ -90,6 +91,9 @@ def main() -> None:
         process, viewport = psutil.Process(server.process.pid), {"width": 1366, "height": 768}
         if args.sweep:
             start_largest_sweep(browser.new_page(viewport=viewport), server.url)
+        if args.giant:
+            giant = f"dataset=credit&speed=max&hidden={','.join(['256'] * 8)}"
+            live.playing(browser.new_page(viewport=viewport), f"{server.url}/?{giant}")
         page = live.playing(browser.new_page(viewport=viewport), f"{server.url}/?{QUERY}")
         start = time.monotonic() + 6
         others = pool.submit(
@@ -105,7 +109,11 @@ def main() -> None:
 
     frames, epochs = np.mean(watched, axis=0)
     delays = 1000 * np.concatenate([result.delays for result in results])
-    print(f"{args.visitors} visitors for {args.seconds:.0f} s" + ", and a sweep" * args.sweep)
+    print(
+        f"{args.visitors} visitors for {args.seconds:.0f} s"
+        + ", and a sweep" * args.sweep
+        + ", and a giant" * args.giant
+    )
     print(f"Chromium: {frames:.0f} frames/s, {epochs:.0f} epochs/s")
     print(f"worst other: {min(r.frames for r in results):.0f} frames/s (target 15)")
     print(f"worst other: {min(r.epochs for r in results):.0f} epochs/s (target 30)")
