@@ -15,9 +15,15 @@ from playground.ui.visitor import visitor
 # Inline code travels with every answer, so it only points at a file that the browser can cache.
 # Streamlit sends no cache headers with those, so after an upgrade a browser could run stale ones
 # for days. fresh.js, whose address names the version, fetches them anew.
+# A component whose page is left while it loads is still started, and never cleaned up. It must stay
+# silent: Streamlit would send the new page's changes along with its asks, to a fragment now gone.
 _LOADER = """const at = (path) => new URL(`app/static/${{path}}`, document.baseURI);
 await import(at("lib/fresh.js?{version}"));
-export default (await import(at("{name}/main.js"))).default;
+const {{ default: show }} = await import(at("{name}/main.js"));
+export default (c) => {{
+  const setTriggerValue = (...said) => c.parentElement.isConnected && c.setTriggerValue(...said);
+  return show({{ ...c, setTriggerValue }});
+}};
 """
 
 

@@ -228,3 +228,18 @@ def test_a_point_edited_in_the_table_keeps_its_row(visit):
         expect(cells.nth(i)).to_have_value(value)
     page.get_by_label("Preset").select_option("one-line")
     expect(page.get_by_label("Point 3: x₁")).to_have_value("1")
+
+
+def test_a_stage_that_was_left_while_it_loaded_stays_silent(visit, server):
+    page, held, sent = visit("/_stcore/health"), [], []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.route("**/stage/player.js", lambda route: held.append(route))
+    with page.expect_request("**/stage/player.js"):
+        page.goto(server.url)
+    page.get_by_role("link", name="Data and files").click()
+    expect(page.get_by_text("Try an example")).to_be_visible()
+    with page.expect_response("**/stage/stage.css"):  # asked for once the stage has started
+        held[0].continue_()
+    page.get_by_role("radio", name="Save, open and export").click()
+    expect(button(page, "Save script")).to_be_visible()
+    assert sent and not [frame for frame in sent if b"stage__events" in frame]
