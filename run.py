@@ -53,7 +53,10 @@ def install_browser() -> None:
 def main(words: list[str]) -> int:
     if words[:1] != ["test"]:
         install("")
-        return subprocess.run([str(PYTHON), "-m", "playground", *words]).returncode
+        command = [str(PYTHON), "-m", "playground", *words]
+        if os.name != "nt":
+            os.execv(PYTHON, command)  # so that ending this process ends the server
+        return subprocess.run(command).returncode
     install("[test]")
     install_browser()
     return subprocess.run([str(PYTHON), "-m", "pytest", *words[1:]], cwd=ROOT).returncode
