@@ -40,6 +40,13 @@ export async function attach(parent, root, sheets) {
   const urls = [new URL("base.css", import.meta.url), ...sheets];
   parent.adoptedStyleSheets = await Promise.all(urls.map(styleSheet));
   if (root.parentNode !== parent) parent.append(root);
+  root.addEventListener("touchmove", preventFling, { passive: false });
+}
+
+/** A quick stroke starts a fling even where nothing may scroll, and the next tap only stops it. */
+function preventFling(event) {
+  const drawing = getComputedStyle(event.target).touchAction === "none";
+  if (drawing && event.cancelable) event.preventDefault();
 }
 
 const loaded = new Map();

@@ -62,6 +62,7 @@ def test_a_finger_draws_on_a_phone_without_scrolling_the_page(visit):
     page = trained(visit("/digits", **phone))
     for digit in (4, 7, 8):
         page.get_by_role("button", name="Clear").tap()
+        expect_reading(page, "Nothing drawn")
         before = on_pad(page, [np.zeros((1, 2))])
         by_touch(page, placed(ONE_OF_EACH[digit], 0.4, (0.7, 0.3)))
         expect_reading(page, f"Read as {digit}")

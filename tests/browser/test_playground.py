@@ -243,3 +243,20 @@ def test_a_stage_that_was_left_while_it_loaded_stays_silent(visit, server):
     page.get_by_role("radio", name="Save, open and export").click()
     expect(button(page, "Save script")).to_be_visible()
     assert sent and not [frame for frame in sent if b"stage__events" in frame]
+
+
+def test_a_finger_sprays_and_the_very_next_tap_counts(visit):
+    phone = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+    page = visit("/?dataset=blank", **phone)
+    button(page, "Spray").tap()
+    screen = page.context.new_cdp_session(page)
+    for _ in range(4):
+        for i, kind in enumerate(["touchStart", *["touchMove"] * 5]):
+            x, y = pixel_at(page, 0.3 + i / 15, 0.3 + i / 15)
+            screen.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
+            )
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        expect(stage(page)).not_to_have_attribute("data-points", "0")
+        button(page, "Undo").tap()
+        expect(stage(page)).to_have_attribute("data-points", "0")
