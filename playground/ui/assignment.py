@@ -20,7 +20,7 @@ from playground.texts import Message, Problem
 from playground.ui.banner import banner, goal_marks
 from playground.ui.component import mount
 from playground.ui.visitor import Visitor, md, t, visitor
-from playground.ui.widgets import noting_problems
+from playground.ui.widgets import notes_box, noting_problems
 
 _JOTTED = ("train-loss", "cv-loss", "cv-accuracy", "cv-r2")
 
@@ -158,29 +158,24 @@ def _hand_in(guest: Visitor, work: _Work) -> dict[str, object]:
     return {"id": secrets.token_hex(4), "name": name, "type": "application/json", "bytes": file}
 
 
-def _hand_in_form(guest: Visitor, work: _Work) -> bool:
+def _hand_in_form(work: _Work) -> bool:
     """Whether the file was asked for. A download button would miss notes only just typed."""
     state = st.session_state
 
     def take_name() -> None:
         work.student = state["hand-in-name"].strip()[:NAME_CHARACTERS]
 
-    def take_notes() -> None:
-        guest.notes = state["hand-in-notes"][:NOTE_CHARACTERS]
-
-    state["hand-in-name"], state["hand-in-notes"] = work.student, guest.notes
+    state["hand-in-name"] = work.student
     st.text_input(
         t("assignment.student.name"),
         key="hand-in-name",
         on_change=take_name,
         max_chars=NAME_CHARACTERS,
     )
-    st.text_area(
+    notes_box(
         t("assignment.student.notes"),
         key="hand-in-notes",
-        on_change=take_notes,
         placeholder=t("assignment.student.notes_hint"),
-        max_chars=NOTE_CHARACTERS,
         height=190,
     )
     with st.container(horizontal=True, horizontal_alignment="distribute"):
@@ -210,7 +205,7 @@ def _bar(guest: Visitor, work: _Work) -> None:
             st.popover(hand_in, type="primary", key="hand-in", disabled=not work.ready),
             st.container(key="hand-in-form", width=460),
         ):
-            if _hand_in_form(guest, work):
+            if _hand_in_form(work):
                 file = _hand_in(guest, work)
         mount("download", file, key="banner-download")
         if work.said:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from playground.charts.pictures import plane_picture, report_pictures
 from playground.sharing.code import LIBRARIES, export_code
-from playground.sharing.files import FILE_BYTES, NOTE_CHARACTERS, Saved, read_saved
+from playground.sharing.files import FILE_BYTES, Saved, read_saved
 from playground.sharing.links import EXTRAS
 from playground.sharing.report import report_html
 from playground.sharing.spreadsheet import to_csv
@@ -19,6 +19,7 @@ from playground.training.run import Run
 from playground.ui.address import FILE_NAME, saved_experiment
 from playground.ui.component import mount
 from playground.ui.visitor import Visitor, md, t, visitor
+from playground.ui.widgets import notes_box
 
 _MOST_LINES = 200  # of a script, on the page
 
@@ -114,9 +115,6 @@ def _experiment_file(guest: Visitor) -> None:
 
 
 def _report(guest: Visitor) -> None:
-    def take_notes() -> None:
-        guest.notes = (st.session_state["files-notes"] or "")[:NOTE_CHARACTERS]
-
     def make() -> bytes:
         run, lang = guest.session.run, guest.lang
         home = (st.context.url or "").rstrip("/").rpartition("/")[0] + "/"
@@ -126,13 +124,10 @@ def _report(guest: Visitor) -> None:
 
     st.subheader(t("share.panel.report"))
     st.caption(t("share.panel.report_help"))
-    st.session_state["files-notes"] = guest.notes
-    st.text_area(
+    notes_box(
         t("share.panel.notes"),
         key="files-notes",
-        on_change=take_notes,
         placeholder=t("share.panel.notes_hint"),
-        max_chars=NOTE_CHARACTERS,
         height=76,
         label_visibility="collapsed",
     )

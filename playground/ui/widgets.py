@@ -7,6 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from playground.sharing.files import NOTE_CHARACTERS
 from playground.texts import Message, Problem
 from playground.ui.visitor import md, visitor
 
@@ -56,3 +57,14 @@ def chart(fig: go.Figure, key: str, alt: str, **options: Any) -> Any:
     """Show a Plotly figure. `key` must be unique on the page; `alt` says what it shows."""
     config = {"displayModeBar": False, **options.pop("config", {})}
     return st.plotly_chart(fig, key=key, alt=alt, config=config, **options)
+
+
+def notes_box(label: str, key: str, **look: Any) -> None:
+    """The visitor's own notes, which go into the report, the file and a hand-in."""
+    guest = visitor()
+
+    def take() -> None:
+        guest.notes = (st.session_state[key] or "")[:NOTE_CHARACTERS]
+
+    st.session_state[key] = guest.notes
+    st.text_area(label, key=key, on_change=take, max_chars=NOTE_CHARACTERS, **look)

@@ -56,6 +56,10 @@ class Plan:
     def batch_size(self) -> str:
         return str(self.settings.batch_size or "len(x)")
 
+    def is_relu_head(self, index: int) -> bool:
+        """The engine keeps an output ReLU in the head; a library puts it on the last layer."""
+        return index == len(self.network.layers) - 1 and self.network.head == "relu"
+
     def start(self, layer: Layer) -> str:
         chosen = self.settings.start
         return ACTIVATIONS[layer.activation].start if chosen == "auto" else chosen

@@ -37,7 +37,7 @@ def _layers(plan: Plan) -> Iterator[str]:
         if isinstance(layer, Pool):
             yield from ("MaxPooling2D(2)", "Flatten()")
             continue
-        relu_head = index == len(layers) - 1 and plan.network.head == "relu"
+        relu_head = plan.is_relu_head(index)
         name = "relu" if relu_head else layer.activation
         options = {
             "activation": _ACTIVATIONS.get(name, f'"{name}"'),

@@ -44,7 +44,7 @@ def _layers(plan: Plan) -> Iterator[str]:
         if isinstance(layer, Pool):
             yield from ("nn.MaxPool2d(2)", "nn.Flatten()")
             continue
-        relu_head = index == len(layers) - 1 and plan.network.head == "relu"
+        relu_head = plan.is_relu_head(index)
         if isinstance(layer, Conv):
             line = f"nn.Conv2d({layer.channels}, {layer.filters}, {layer.window})"
         else:
