@@ -3,8 +3,8 @@
 import { follow } from "../address/follow.js";
 import { readTheme } from "../lib/canvas.js";
 import { attach, el } from "../lib/dom.js";
-import { unpack } from "../lib/wire.js";
 import { Link } from "../lib/link.js";
+import { unpack } from "../lib/wire.js";
 import { Player } from "./player.js";
 import { Screen } from "./screen.js";
 

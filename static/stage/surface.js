@@ -2,7 +2,7 @@
 
 import { resample, valueAt } from "../lib/contour.js";
 import { percent, reading } from "../lib/format.js";
-import { divergingRamp, pixel, PIXELS, probability } from "../lib/plane.js";
+import { divergingRamp, PIXELS, pixel, probability } from "../lib/plane.js";
 
 const SURE = 7; // the log-odds at which a colour is at its strongest
 const SHADES = 32;
@@ -88,7 +88,7 @@ export class Surface {
     grids.forEach((grid, k) => {
       const values = resample(grid, this.plane.values);
       for (let i = 0; i < values.length; i++) {
-        if (values[i] > best[i]) ((best[i] = values[i]), (answers[i] = k));
+        if (values[i] > best[i]) (best[i] = values[i]), (answers[i] = k);
       }
     });
     const [{ scale }, chance] = [this.stage.frame, 1 / grids.length];
