@@ -120,6 +120,7 @@ def _report(guest: Visitor) -> None:
         home = (st.context.url or "").rstrip("/").rpartition("/")[0] + "/"
         about = {"lang": lang, "notes": guest.notes, "address": home}
         page = report_html(run, report_pictures(run, lang), extras=guest.extras, **about)
+        guest.test_looks.add(run.setup, run.network)
         return page.encode(errors="replace")
 
     st.subheader(t("share.panel.report"))

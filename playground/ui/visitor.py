@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
+from playground.analysis.looks import Looks
 from playground.texts import Message, text
 from playground.training.session import Session
 
@@ -20,6 +21,7 @@ class Visitor:
     # here goes into the address, Share and the experiment file.
     extras: dict[str, str] = field(default_factory=dict)
     notes: str = ""  # the student's own, for the report and the experiment file
+    test_looks: Looks = field(default_factory=Looks)  # whatever shows a test figure adds to it
 
 
 def visitor() -> Visitor:

@@ -75,13 +75,9 @@ export class Choices {
     const test = threshold === state.threshold && state.test;
     this.reveal.hidden = Boolean(test) || !state.testRows;
     this.test.classList.toggle("soft", !test);
-    if (!test)
-      return setText(
-        this.test,
-        state.testRows ? fill(words.sealed, { rows: count(state.testRows) }) : words.no_test,
-      );
+    // Mid-drag, the figures and the note of a revealed test belong to another threshold.
+    if (!test) return setText(this.test, state.test ? "" : state.testNote);
     const counts = Object.fromEntries(OUTCOMES.map((name) => [name, count(test[name][0])]));
-    const warning = state.testLooks > 1 ? `\n${fill(words.looks, { count: state.testLooks })}` : "";
-    setText(this.test, fill(words.revealed, counts) + warning);
+    setText(this.test, `${fill(words.revealed, counts)}\n${state.testNote}`.trim());
   }
 }

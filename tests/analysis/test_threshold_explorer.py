@@ -132,11 +132,11 @@ def test_the_test_result_holds_for_one_threshold_and_looks_are_counted(credit):
     assert not credit.test_revealed
     credit.reveal_test()
     credit.reveal_test()
-    assert (credit.test_revealed, credit.test_looks) == (True, 1)
+    assert (credit.test_revealed, credit.test_looks.count(credit.run.setup)) == (True, 1)
     credit.set_threshold(0.3)
     assert not credit.test_revealed
     credit.reveal_test()
-    assert credit.test_looks == 2
+    assert credit.test_looks.count(credit.run.setup) == 2
 
 
 def test_moving_the_threshold_scores_nothing_again_but_training_does(credit):

@@ -4,6 +4,7 @@ from sklearn import metrics
 
 from playground.data.dataset import Dataset, column_for
 from playground.data.sources import SOURCES
+from playground.ui.threshold.parts import looks_note
 
 
 def feed_of(page):
@@ -108,3 +109,20 @@ def test_what_is_sent_for_a_large_upload_is_small(app):
     assert feed_of(page.run()).explorer.run is run
     sizes = [element.proto.ByteSize() for element in page.get("bidi_component")]
     assert 100_000 < max(sizes) < 600_000
+
+
+def test_a_report_and_a_reveal_both_count_as_looks_at_the_test_rows(app):
+    def note():
+        return looks_note(feed_of(move_to_threshold(page)).explorer, "en")
+
+    page = app("threshold")
+    assert note() == "2,000 rows. Look once, at the end."
+    page.session_state["data-tab"] = 1
+    page.switch_page("pages/data.py").run().button("files-report.html").click().run()
+    assert note() == "2,000 rows. Looks this visit: 1."
+    feed_of(page).explorer.set_threshold(0.2)
+    feed_of(page).explorer.reveal_test()
+    assert note() == "2 looks this visit: choosing by test flatters it."
+    page.session_state["visitor"].session.change(hidden="3")
+    page.session_state["visitor"].session.run.advance(epoch=1)
+    assert note() == "2,000 rows. Looks this visit: 2."

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from playground.analysis.kept import Kept, Shelf
+from playground.analysis.looks import Looks
 from playground.analysis.threshold.models import Models, comparable, epochs_for
 from playground.analysis.threshold.scoring import Scored
 from playground.experiment.edits import SetWeight
@@ -23,8 +24,8 @@ SNAPSHOT = 0  # the number of a model pinned here; kept runs count from 1
 class Explorer:
     """Call `refresh` before reading anything: the model may have changed on another page."""
 
-    def __init__(self, own: Session, shelf: Shelf) -> None:
-        self.models, self.shelf = Models(own), shelf
+    def __init__(self, own: Session, shelf: Shelf, test_looks: Looks | None = None) -> None:
+        self.models, self.shelf, self.test_looks = Models(own), shelf, test_looks or Looks()
         self.costs = {"miss": 5.0, "false_alarm": 1.0}
         self.wanted = {"precision": 0.6, "recall": 0.8}
         self.preferred_split = "cv"
@@ -32,7 +33,6 @@ class Explorer:
         self.pinned: Kept | None = None
         self.typed: dict[int, float] = {}  # a row to try, by column
         self.version = 0  # goes up whenever the scores may have changed
-        self.test_looks = 0
         self._revealed: tuple[int, int, float] | None = None
         self._seen: tuple[Setup, Array] | None = None
         self._scored: dict[tuple[str, bool], Scored] = {}
@@ -58,7 +58,7 @@ class Explorer:
             if same_rows and same_model and old.plane.axes == new.plane.axes:
                 return
             if (old.data.columns, old.data.classes) != (new.data.columns, new.data.classes):
-                self.output, self.typed, self.test_looks = 0, {}, 0
+                self.output, self.typed = 0, {}
         if self.pinned and not comparable(self.pinned, run):
             self.pinned = None
         self._seen, self._revealed = (new, run.network.params.copy()), None
@@ -139,8 +139,8 @@ class Explorer:
     def reveal_test(self) -> None:
         if not len(self.run.setup.splits["test"].y):
             raise Problem("threshold.no_test")
-        if not self.test_revealed:
-            self._revealed, self.test_looks = self._standing(), self.test_looks + 1
+        self._revealed = self._standing()
+        self.test_looks.add(self.run.setup, self.run.network)
 
     def hide_test(self) -> None:
         self._revealed = None

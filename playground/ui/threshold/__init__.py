@@ -24,7 +24,10 @@ def note_arrival() -> None:
 
 def _feed() -> Feed:
     if "threshold-feed" not in st.session_state:
-        st.session_state["threshold-feed"] = Feed(Explorer(visitor().session, shelf()))
+        guest = visitor()
+        st.session_state["threshold-feed"] = Feed(
+            Explorer(guest.session, shelf(), guest.test_looks)
+        )
     feed: Feed = st.session_state["threshold-feed"]
     return feed
 

@@ -112,6 +112,17 @@ def _class_weights(explorer: Explorer, lang: str) -> list[tuple[str, str]]:
     return [(word, value_label("class-weight", word, lang)) for word in options]
 
 
+def looks_note(explorer: Explorer, lang: str) -> str:
+    """What to know about the test rows. Earlier visits are forgotten, so it never says "unused"."""
+    setup = explorer.run.setup
+    rows, looks = len(setup.splits["test"].y), explorer.test_looks.count(setup)
+    if not rows:
+        return text("threshold.no_test", lang)
+    if explorer.test_revealed:
+        return text("threshold.looks", lang, count=looks) if looks > 1 else ""
+    return text("threshold.seen" if looks else "threshold.sealed", lang, rows=rows, count=looks)
+
+
 def state(explorer: Explorer, lang: str) -> dict[str, object]:
     """What the controls show. It is small, and goes with every answer."""
     run, test = explorer.run, None
@@ -132,7 +143,7 @@ def state(explorer: Explorer, lang: str) -> dict[str, object]:
         "pinned": str(explorer.pinned.number) if explorer.pinned else "",
         "pinnable": [(str(k.number), _pinned_name(k, run, lang)) for k in explorer.pinnable()],
         "testRows": len(run.setup.splits["test"].y),
-        "testLooks": explorer.test_looks,
+        "testNote": looks_note(explorer, lang),
         "test": test,
         "typed": explorer.typed,
         "tried": {

@@ -10,6 +10,7 @@ from playground.metrics.regression import errors
 from playground.texts.numbers import number
 from playground.training.explain import explain
 from playground.ui.naming import model_name
+from playground.ui.threshold.parts import looks_note
 from playground.ui.visitor import md, t, visitor
 from playground.ui.widgets import chart, show_problem, tied
 
@@ -30,6 +31,8 @@ def _split_control(explorer: Explorer) -> str:
     )
     closed = explorer.test_revealed or not len(explorer.run.setup.splits["test"].y)
     st.button(t("threshold.reveal"), on_click=explorer.reveal_test, disabled=closed)
+    if note := looks_note(explorer, visitor().lang):
+        st.caption(md(note), width="content")
     return "test" if explorer.test_revealed else explorer.split
 
 
