@@ -4,12 +4,16 @@ The key `stage.play` is the entry `play = { en = "...", zh = "..." }` in `stage.
 file. Code below the interface returns or raises a `Message`; the reader's language is applied last.
 """
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from string import Formatter
 from typing import Any
+
+from playground.texts.numbers import fixed, percent, significant
 
 LANGUAGES = {"en": "English", "zh": "中文"}
 FOLDER = Path(__file__).parent
@@ -33,11 +37,24 @@ def has_text(key: str) -> bool:
     return key in section(key.partition(".")[0])
 
 
+class _Fields(Formatter):
+    """Writes a field such as {x:.3f}, {x:+.1%} or {x:.4g} as figures are written everywhere."""
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        match = re.fullmatch(r"(\+?),?\.(\d+)([f%g])", format_spec)
+        if not match:
+            return format(value, format_spec)
+        sign, digits, kind = match[1], int(match[2]), match[3]
+        if kind == "g":
+            return format(significant(value, digits), format_spec)
+        return (fixed if kind == "f" else percent)(value, digits, sign)
+
+
 def text(key: str, lang: str = "en", /, **values: object) -> str:
     """The entry in `lang`, with its {fields} filled in. A value may itself be a Message."""
     template = section(key.partition(".")[0])[key][lang]
     filled = {k: v.render(lang) if isinstance(v, Message) else v for k, v in values.items()}
-    return template.format(**filled) if values else template
+    return _Fields().vformat(template, (), filled) if values else template
 
 
 @dataclass(init=False)

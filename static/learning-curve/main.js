@@ -6,7 +6,7 @@
 import { readTheme } from "../lib/canvas.js";
 import { Chart, legendLine } from "../lib/chart.js";
 import { attach, el } from "../lib/dom.js";
-import { count, figure } from "../lib/format.js";
+import { count, number } from "../lib/format.js";
 import { Tooltip } from "../lib/tooltip.js";
 import { unpack } from "../lib/wire.js";
 
@@ -37,7 +37,7 @@ function band({ low, high, color }, places) {
 function draw() {
   const { rows, lines, top, baseline, words } = curve;
   // The sizes grow geometrically, so even steps make a logarithmic axis.
-  const across = { low: -0.2, high: rows.length - 0.8, categories: rows.map(String) };
+  const across = { low: -0.2, high: rows.length - 0.8, categories: rows.map(count) };
   if (!chart.begin({ ...across, title: words.rows }, { low: 0, high: top, title: "J" })) return;
   const places = [...rows.keys()];
   const { ctx, box } = chart;
@@ -61,7 +61,7 @@ function draw() {
 function reading(i) {
   const figures = curve.lines.map(
     ({ split, mean, low, high }) =>
-      `J_${split} ${figure(mean[i])} (${figure(low[i])} – ${figure(high[i])})`,
+      `J_${split} ${number(mean[i])} (${number(low[i])} – ${number(high[i])})`,
   );
   return [`${curve.words.rows} ${count(curve.rows[i])}`, ...figures].join("\n");
 }

@@ -2,7 +2,7 @@
 
 import { fresh, theme, watchSize } from "./canvas.js";
 import { el } from "./dom.js";
-import { tick } from "./format.js";
+import { count, tick } from "./format.js";
 
 /** About `wanted` round values between low and high. */
 export function ticks(low, high, wanted, log = false) {
@@ -21,7 +21,7 @@ export function ticks(low, high, wanted, log = false) {
 
 /**
  * @typedef {{low: number, high: number, log?: boolean, title?: string, categories?: string[],
- *            format?: (value: number) => string, blank?: boolean}} Scale
+ *            format?: (value: number) => string, blank?: boolean, whole?: boolean}} Scale
  * @typedef {{left: number, top: number, width: number, height: number}} Box
  */
 
@@ -44,10 +44,9 @@ export function drawAxes(ctx, box, x, y, grid = true) {
   const marks = (scale, wanted) => {
     if (scale.blank) return [];
     if (!scale.categories?.length) {
-      return ticks(scale.low, scale.high, wanted, scale.log).map((v) => [
-        v,
-        (scale.format ?? tick)(v),
-      ]);
+      return ticks(scale.low, scale.high, wanted, scale.log)
+        .filter((value) => !scale.whole || Number.isInteger(value))
+        .map((value) => [value, (scale.format ?? tick)(value)]);
     }
     const most =
       scale === x ? Math.floor(box.width / Math.min(wanted, scale.categories.length) / 7) : 6;
@@ -102,6 +101,16 @@ export function scaleFor(series, log) {
   if (!log) return { low: 0, high: most * 1.08 };
   const high = 10 ** Math.ceil(Math.log10(most) + 1e-9);
   return { log, high, low: Math.max(10 ** Math.floor(Math.log10(least)), high * 1e-9) };
+}
+
+/**
+ * A scale of rows or epochs: whole numbers from zero, written in full.
+ * @param {number} high
+ * @param {string} title
+ * @returns {Scale}
+ */
+export function countScale(high, title) {
+  return { low: 0, high, title, whole: true, format: count };
 }
 
 /** A line's entry in a legend. */

@@ -1,7 +1,7 @@
 /** J by epoch while the Digits page trains. Plotly would take a second to load, and then blink. */
 
 import { readTheme } from "../lib/canvas.js";
-import { Chart, legendLine, scaleFor } from "../lib/chart.js";
+import { Chart, countScale, legendLine, scaleFor } from "../lib/chart.js";
 import { attach, el } from "../lib/dom.js";
 import { unpack } from "../lib/wire.js";
 
@@ -20,8 +20,7 @@ legend.style.cssText = "gap: 18px; padding-left: 54px";
 function draw() {
   const { epochs, last, lines, words } = curves;
   const up = scaleFor([[0.1, 1], ...lines.map(({ values }) => values)], true);
-  if (!chart.begin({ low: 0, high: last, title: words.epoch }, { ...up, title: words.loss }))
-    return;
+  if (!chart.begin(countScale(last, words.epoch), { ...up, title: words.loss })) return;
   for (const { values, color, dash } of lines) {
     chart.line(epochs, values, color, { dash });
     chart.dot(epochs.at(-1), values.at(-1), color);
