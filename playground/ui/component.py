@@ -15,14 +15,23 @@ from playground.ui.visitor import visitor
 # Inline code travels with every answer, so it only points at a file that the browser can cache.
 # Streamlit sends no cache headers with those, so after an upgrade a browser could run stale ones
 # for days. fresh.js, whose address names the version, fetches them anew.
-# A component whose page is left while it loads is still started, and never cleaned up. It must stay
-# silent: Streamlit would send the new page's changes along with its asks, to a fragment now gone.
+# - No module may wait at its top level: WebKit hands a second importer the module before it has
+#   finished (its bug 242740). So each render waits instead, in the order in which they came.
+# - A component whose page is left while it loads is still started. It must stay silent: Streamlit
+#   would send the new page's changes along with its asks, to a fragment now gone.
+# - Streamlit cleans up after a render that was overtaken while it waited, and does so too late,
+#   once the next has started. That would disconnect the component, so only the last one cleans up.
 _LOADER = """const at = (path) => new URL(`app/static/${{path}}`, document.baseURI);
-await import(at("lib/fresh.js?{version}"));
-const {{ default: show }} = await import(at("{name}/main.js"));
-export default (c) => {{
+const loading = import(at("lib/fresh.js?{version}"))
+  .then((fresh) => fresh.refreshed)
+  .then(() => import(at("{name}/main.js")));
+let last;
+export default async (c) => {{
+  const {{ default: show }} = await loading;
   const setTriggerValue = (...said) => c.parentElement.isConnected && c.setTriggerValue(...said);
-  return show({{ ...c, setTriggerValue }});
+  const cleanUp = show({{ ...c, setTriggerValue }});
+  last = c;
+  return () => last === c && cleanUp?.();
 }};
 """
 

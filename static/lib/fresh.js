@@ -1,20 +1,27 @@
 /** After an upgrade, replaces the browser's cached copies of our files. Its query is the version. */
 
-const KEY = `nn-playground files ${new URL("..", import.meta.url).pathname}`;
+const folder = new URL("..", import.meta.url);
+const KEY = `nn-playground files ${folder.pathname}`;
 const { search: version } = new URL(import.meta.url);
 
-try {
-  const known = JSON.parse(localStorage.getItem(KEY)) ?? { version, files: [] };
+async function refresh() {
+  /** @type {{version: string, files: string[]}} */
+  const known = JSON.parse(localStorage.getItem(KEY) ?? "null") ?? { version, files: [] };
   if (known.version !== version) {
-    await Promise.allSettled(known.files.map((file) => fetch(file, { cache: "reload" })));
+    // A copy is replaced only once the whole of the new one has been read.
+    const refetch = async (/** @type {string} */ file) =>
+      (await fetch(file, { cache: "reload" })).blob();
+    await Promise.allSettled(known.files.map(refetch));
   }
   const files = new Set(known.files);
-  const folder = new URL("..", import.meta.url).href;
   new PerformanceObserver((entries) => {
-    const ours = entries.getEntries().filter(({ name }) => name.startsWith(folder));
+    const ours = entries.getEntries().filter(({ name }) => name.startsWith(folder.href));
     for (const { name } of ours) files.add(name.split("?")[0]);
     if (ours.length) localStorage.setItem(KEY, JSON.stringify({ version, files: [...files] }));
   }).observe({ type: "resource", buffered: true });
-} catch {
-  // Storage is switched off. The files still load, under the browser's own caching rules.
 }
+
+/** Wait for this before importing any other file. */
+export const refreshed = refresh().catch(() => {
+  // Storage is switched off. The files still load, under the browser's own caching rules.
+});
