@@ -1,7 +1,9 @@
 /** The Share button, and the panel that says what was copied. */
 import { attach, el, setText } from "../lib/dom.js";
+import { Popup } from "../lib/popup.js";
 import { currentLink } from "./follow.js";
 
+/** @type {Record<string, string>} */
 let words = {};
 
 const label = el("span.label");
@@ -10,16 +12,14 @@ const title = el("h2", { role: "status" });
 const field = el("input", { type: "text", readonly: true, onfocus: () => field.select() });
 const note = el("p.soft");
 const save = el("button.primary", { type: "button", onclick: saveFile });
-const panel = el(
-  "div.panel",
-  { popover: "auto", "data-testid": "share" },
-  title,
-  field,
-  note,
-  save,
-);
+const panel = el("div.panel", { "data-testid": "share" }, title, field, note, save);
 const root = el("div", {}, button, panel);
+const popup = new Popup(button, panel);
 
+/**
+ * @param {ShadowRoot} parent
+ * @param {Record<string, string>} labels
+ */
 export function showShare(parent, labels) {
   words = labels;
   setText(label, words.share);
@@ -38,14 +38,17 @@ async function share() {
   const { bottom, right } = button.getBoundingClientRect();
   panel.style.top = `${bottom + 6}px`;
   panel.style.setProperty("--right", `${right}px`);
-  if (!panel.matches(":popover-open")) panel.showPopover();
+  popup.open();
   field.focus();
   field.setSelectionRange(0, url.length, "backward");
   field.scrollLeft = 0;
   if (await copy(url)) setText(title, words.copied);
 }
 
-/** On plain http there is no `navigator.clipboard`, but the selected field can be copied. */
+/**
+ * On plain http there is no `navigator.clipboard`, but the selected field can be copied.
+ * @param {string} url
+ */
 async function copy(url) {
   try {
     await navigator.clipboard.writeText(url);
@@ -57,5 +60,6 @@ async function copy(url) {
 
 /** The server makes the file, behind a download button that shell.css hides. */
 function saveFile() {
-  document.querySelector(".st-key-share-file button")?.click();
+  const hidden = document.querySelector(".st-key-share-file button");
+  if (hidden instanceof HTMLElement) hidden.click();
 }
