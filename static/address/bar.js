@@ -10,7 +10,10 @@ let wanted = "";
 let pressing = false;
 let timer = 0;
 
-/** Join the parts of a query string, some of which may be empty. */
+/**
+ * Join the parts of a query string, some of which may be empty.
+ * @param {...(string | false)} parts
+ */
 export const joined = (...parts) => parts.filter(Boolean).join("&");
 
 // Streamlit's own parameters, for a page inside someone else's.
@@ -33,11 +36,17 @@ export function show(query, urgent) {
 function write() {
   clearTimeout(timer);
   const search = wanted && `?${wanted}`;
-  if (search === location.search) return void (pressing = false);
+  if (search === location.search) {
+    pressing = false;
+    return;
+  }
   const since = performance.now() - writtenAt;
   const available = Math.min(BURST, credit + (since / 1000) * PER_SECOND);
   const wait = Math.max(((1 - available) * 1000) / PER_SECOND, pressing ? 0 : CALM - since);
-  if (wait > 0) return void (timer = setTimeout(write, wait));
+  if (wait > 0) {
+    timer = setTimeout(write, wait);
+    return;
+  }
   [credit, writtenAt, pressing] = [available - 1, performance.now(), false];
   history.replaceState(history.state, "", location.pathname + search);
   if (parent !== window) {

@@ -5,12 +5,14 @@
  * Until the first change of page, Streamlit sends the query that the page was *loaded* with,
  * whatever `replaceState` has done since. So a new server is told the truth in a message of our own.
  */
+
+/** @import {AddressState, Event, LinkParts, Offer} from "./messages.js" */
 import { joined, show } from "./bar.js";
 import { keepTable, keepWork, keptWork } from "./storage.js";
 
 const PATIENCE = 1500; // ms before asking again
 
-/** @type {{query: string, overflow: string, notes: string, caveat: string} | null} */
+/** @type {LinkParts | null} */
 let link = null;
 let table = { name: "", text: "" };
 let position = "";
@@ -18,14 +20,20 @@ let stored = false;
 let visit = "";
 let serial = 0;
 let version = 0;
+/** @type {Set<string>} */
 const pastVisits = new Set();
 
-let offer = null; // what the server has yet to take over
+/** @type {Offer | null} what the server has yet to take over */
+let offer = null;
+/** @type {(event: Event) => void} */
 let send = () => {};
 let asking = 0;
 let unsure = false; // about which server is there, since the connection dropped
 
-/** Say how to reach `_hear` in address.py, which also causes a full rerun. */
+/**
+ * Say how to reach `_hear` in address.py, which also causes a full rerun.
+ * @param {(event: Event) => void} sender
+ */
 export function connect(sender) {
   send = sender;
 }
@@ -33,16 +41,24 @@ export function connect(sender) {
 /** False while the server may not yet have this browser's experiment. Hold edits back till then. */
 export const ready = () => !unsure && !offer;
 
+/** @type {AddressState | null} */
 let latest = null;
+/** @type {((state: AddressState) => void)[]} */
 const listeners = [];
 
-/** Hear each state that the server sends, whichever component brings it, and the latest at once. */
+/**
+ * Hear each state that the server sends, whichever component brings it, and the latest at once.
+ * @param {(state: AddressState) => void} listener
+ */
 export function watch(listener) {
   listeners.push(listener);
   if (latest) listener(latest);
 }
 
-/** Ask until `follow` has what it needs. */
+/**
+ * Ask until `follow` has what it needs.
+ * @param {number} delay
+ */
 function ask(delay) {
   asking ||= setTimeout(() => {
     asking = 0;
@@ -56,6 +72,7 @@ function stopAsking() {
   asking = 0;
 }
 
+/** @param {AddressState} state */
 function meet(state) {
   pastVisits.add(visit);
   [visit, serial, version] = [state.visit, 0, 0];
@@ -69,7 +86,7 @@ function meet(state) {
   }
 }
 
-/** @param {Record<string, any>} state from `address_state()` */
+/** @param {AddressState} state */
 export function follow(state) {
   if (pastVisits.has(state.visit)) return;
   if (state.visit !== visit) meet(state);
@@ -93,7 +110,7 @@ export function follow(state) {
   }
   if (state.version === version && state.tableName === table.name) stopAsking();
   else ask(PATIENCE);
-  if (state.version !== version) return;
+  if (!link || state.version !== version) return;
 
   position = state.position;
   if (changed) {
@@ -120,6 +137,6 @@ if (app) {
   new MutationObserver(() => {
     unsure = true;
     stopAsking();
-    if (app.dataset.testConnectionState === "CONNECTED") ask(0);
+    if (app.getAttribute("data-test-connection-state") === "CONNECTED") ask(0);
   }).observe(app, { attributeFilter: ["data-test-connection-state"] });
 }

@@ -1,5 +1,11 @@
 /** Canvases that stay sharp at any size and pixel density, in the page's colours. */
 
+/** @param {HTMLCanvasElement} canvas */
+export function contextOf(canvas) {
+  // Null only for a canvas that already has another kind of context.
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
+
 /**
  * Match the canvas to its box, clear it, and return a context that works in CSS pixels.
  * @param {HTMLCanvasElement} canvas
@@ -10,7 +16,7 @@ export function fresh(canvas, width, height) {
   const density = Math.min(devicePixelRatio, 2);
   const [w, h] = [Math.round(width * density), Math.round(height * density)];
   if (canvas.width !== w || canvas.height !== h) Object.assign(canvas, { width: w, height: h });
-  const ctx = canvas.getContext("2d");
+  const ctx = contextOf(canvas);
   ctx.setTransform(density, 0, 0, density, 0, 0);
   ctx.clearRect(0, 0, width, height);
   ctx.lineJoin = ctx.lineCap = "round";
@@ -40,6 +46,7 @@ export const theme = { ink: "#222", paper: "#ffffff", line: "#ddd", font: "sans-
  */
 export function readTheme(node) {
   const style = getComputedStyle(node);
+  /** @param {string} name */
   const read = (name) => style.getPropertyValue(`--st-${name}`).trim();
   const ink = read("text-color");
   if (!ink || ink === theme.ink) return false;
@@ -48,7 +55,10 @@ export function readTheme(node) {
   return true;
 }
 
-/** "#2a7fd0" as [42, 127, 208]. */
+/**
+ * "#2a7fd0" as [42, 127, 208].
+ * @param {string} color
+ */
 export function rgb(color) {
   return [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
 }

@@ -1,10 +1,16 @@
 /** Axes and lines on a canvas, for charts that move at frame rate. */
 
-import { fresh, theme, watchSize } from "./canvas.js";
+import { contextOf, fresh, theme, watchSize } from "./canvas.js";
 import { el } from "./dom.js";
 import { count, tick } from "./format.js";
 
-/** About `wanted` round values between low and high. */
+/**
+ * About `wanted` round values between low and high.
+ * @param {number} low
+ * @param {number} high
+ * @param {number} wanted
+ * @returns {number[]}
+ */
 export function ticks(low, high, wanted, log = false) {
   if (log) {
     const powers = ticks(Math.log10(low), Math.log10(high), wanted).filter(Number.isInteger);
@@ -13,7 +19,7 @@ export function ticks(low, high, wanted, log = false) {
   const rough = (high - low) / Math.max(wanted, 1);
   if (!(rough > 0 && Number.isFinite(rough))) return [];
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough * 0.8);
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough * 0.8) ?? 10);
   const first = Math.ceil(low / step - 1e-9);
   const length = Math.floor(high / step + 1e-9) - first + 1;
   return Array.from({ length }, (_, i) => (first + i) * step + 0);
@@ -22,9 +28,16 @@ export function ticks(low, high, wanted, log = false) {
 /**
  * @typedef {{low: number, high: number, log?: boolean, title?: string, categories?: string[],
  *            format?: (value: number) => string, blank?: boolean, whole?: boolean}} Scale
+ * @typedef {{x: (value: number) => number, y: (value: number) => number}} ToPixels
  * @typedef {{left: number, top: number, width: number, height: number}} Box
  */
 
+/**
+ * @param {Scale} scale
+ * @param {number} start
+ * @param {number} length
+ * @returns {(value: number) => number}
+ */
 function scaleOnto({ low, high, log }, start, length) {
   if (!log) return (value) => start + (length * (value - low)) / (high - low);
   return (value) => start + (length * Math.log(Math.max(value, low) / low)) / Math.log(high / low);
@@ -36,11 +49,16 @@ function scaleOnto({ low, high, log }, start, length) {
  * @param {Box} box
  * @param {Scale} x
  * @param {Scale} y
- * @returns {{x: (value: number) => number, y: (value: number) => number}} values to pixels
+ * @returns {ToPixels}
  */
 export function drawAxes(ctx, box, x, y, grid = true) {
   const bottom = box.top + box.height;
   const to = { x: scaleOnto(x, box.left, box.width), y: scaleOnto(y, bottom, -box.height) };
+  /**
+   * @param {Scale} scale
+   * @param {number} wanted
+   * @returns {[value: number, label: string][]}
+   */
   const marks = (scale, wanted) => {
     if (scale.blank) return [];
     if (!scale.categories?.length) {
@@ -51,9 +69,9 @@ export function drawAxes(ctx, box, x, y, grid = true) {
     const most =
       scale === x ? Math.floor(box.width / Math.min(wanted, scale.categories.length) / 7) : 6;
     const every = Math.ceil(scale.categories.length / Math.max(1, wanted));
-    return scale.categories
-      .map((name, i) => [i, name.length > most ? `${name.slice(0, most - 1)}…` : name])
-      .filter(([i]) => i % every === 0);
+    return scale.categories.flatMap((name, i) =>
+      i % every ? [] : [[i, name.length > most ? `${name.slice(0, most - 1)}…` : name]],
+    );
   };
   Object.assign(ctx, { font: `13px ${theme.font}`, fillStyle: theme.ink, strokeStyle: theme.line });
   Object.assign(ctx, {
@@ -92,7 +110,12 @@ export function drawAxes(ctx, box, x, y, grid = true) {
   return to;
 }
 
-/** A scale that holds every series: from zero, or between whole powers of ten. */
+/**
+ * A scale that holds every series: from zero, or between whole powers of ten.
+ * @param {Iterable<number>[]} series
+ * @param {boolean} [log]
+ * @returns {Scale}
+ */
 export function scaleFor(series, log) {
   const values = series
     .flatMap((one) => [...one])
@@ -113,7 +136,12 @@ export function countScale(high, title) {
   return { low: 0, high, title, whole: true, format: count };
 }
 
-/** A line's entry in a legend. */
+/**
+ * A line's entry in a legend.
+ * @param {string} color
+ * @param {boolean | number} dashed
+ * @param {...import("./dom.js").Child} children
+ */
 export function legendLine(color, dashed, ...children) {
   const sample = el("span.stroke");
   sample.style.borderTop = `3px ${dashed ? "dotted" : "solid"} ${color}`;
@@ -127,6 +155,11 @@ export class Chart {
     this.canvas = el("canvas", { role: "img" });
     this.node = el("div.chart", {}, this.canvas);
     this.size = watchSize(this.node, redraw);
+    this.ctx = contextOf(this.canvas);
+    /** @type {Box} inside the axes */
+    this.box = { left: 0, top: 0, width: 0, height: 0 };
+    /** @type {ToPixels} */
+    this.to = { x: () => NaN, y: () => NaN };
   }
 
   /**
@@ -139,12 +172,18 @@ export class Chart {
     if (!width || !height) return false;
     const [left, below] = [y.title ? 54 : 42, x.title ? 36 : 21];
     this.box = { left, top: 8, width: width - left - 14, height: height - below - 8 };
-    this.ctx = fresh(this.canvas, width, height);
+    fresh(this.canvas, width, height);
     this.to = drawAxes(this.ctx, this.box, x, y);
     return true;
   }
 
-  /** A line through (xs[i], ys[i]), broken wherever a value is missing. */
+  /**
+   * A line through (xs[i], ys[i]), broken wherever a value is missing.
+   * @param {ArrayLike<number>} xs
+   * @param {ArrayLike<number>} ys
+   * @param {string} color
+   * @param {{dash?: number[], width?: number}} [style]
+   */
   line(xs, ys, color, { dash = [], width = 2.2 } = {}) {
     const { ctx, to, box } = this;
     ctx.beginPath();
@@ -159,6 +198,11 @@ export class Chart {
     ctx.setLineDash([]);
   }
 
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @param {string} color
+   */
   dot(x, y, color, radius = 3.5) {
     if (!Number.isFinite(y)) return;
     this.ctx.beginPath();

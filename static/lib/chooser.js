@@ -1,11 +1,17 @@
 /** Sends changed values to `mount_sending` in playground/ui/choices.py. */
 
+/** @import {Ask, Choice, Envelope, Trigger} from "./messages.js" */
 import { Link } from "./link.js";
 
+/** @template {object} Values */
 export class Chooser {
+  /** @type {Link<Choice<Values>>} */
   #link = new Link(() => {});
 
-  /** The changes that Python has yet to confirm. */
+  /**
+   * The changes that Python has yet to confirm.
+   * @returns {Partial<Values>}
+   */
   get pending() {
     return Object.assign({}, ...this.#link.pending.map(({ values }) => values));
   }
@@ -14,15 +20,15 @@ export class Chooser {
     return this.#link.pending.length > 0;
   }
 
-  /** @param {Record<string, any>} values */
+  /** @param {Partial<Values>} values */
   choose(values) {
     this.#link.send({ values }, (unsent) => Object.assign(unsent.values, values));
   }
 
   /**
    * Call on every render.
-   * @param {(name: string, value: any) => void} trigger the component's `setTriggerValue`
-   * @param {any} answer the component's data
+   * @param {Trigger<Ask<Choice<Values>>>} trigger the component's `setTriggerValue`
+   * @param {Envelope} answer the component's data
    */
   connect(trigger, answer) {
     const link = this.#link;

@@ -26,7 +26,7 @@ export function traceContour(ctx, grid, level, width, height) {
       if (d >= 0 !== c >= 0) cuts.push([d / (d - c), 1]);
       if (a >= 0 !== d >= 0) cuts.push([0, a / (a - d)]);
       // At a saddle, the centre's side decides which cuts pair up.
-      if (cuts.length === 4 && a + b + c + d >= 0 !== a >= 0) cuts.push(cuts.shift());
+      if (cuts.length === 4 && a + b + c + d >= 0 !== a >= 0) cuts.push(...cuts.splice(0, 1));
       cuts.forEach(([x, y], i) => {
         ctx[i % 2 ? "lineTo" : "moveTo"]((column + x) * dx, height - (row + y) * dy);
       });
@@ -34,11 +34,17 @@ export function traceContour(ctx, grid, level, width, height) {
   }
 }
 
-/** The grid's value at a place from 0 to 1 on each axis. */
+/**
+ * The grid's value at a place from 0 to 1 on each axis.
+ * @param {ArrayLike<number>} grid
+ * @param {number} u
+ * @param {number} v
+ */
 export function valueAt(grid, u, v) {
   const side = Math.sqrt(grid.length);
   const [x, y] = [u, v].map((place) => Math.min(Math.max(place, 0), 1 - 1e-9) * (side - 1));
   const at = Math.floor(y) * side + Math.floor(x);
+  /** @type {(from: number, to: number, share: number) => number} */
   const mix = (from, to, share) => from + (to - from) * share;
   const below = mix(grid[at], grid[at + 1], x % 1);
   return mix(below, mix(grid[at + side], grid[at + side + 1], x % 1), y % 1);

@@ -1,37 +1,61 @@
 /** Building elements. Strings always become text, never markup. */
 
 /**
- * @param {string} spec a tag with any classes, such as "button.primary.round"
- * @param {Record<string, any>} [props] attributes, and handlers such as `onclick`
- * @param {...(Node | string | null | false | undefined)} children
- * @returns {any}
+ * @template {string} Spec
+ * @typedef {Spec extends `${infer Tag}.${string}` ? Tag : Spec} TagOf
+ */
+
+/**
+ * @template {string} Spec
+ * @typedef {TagOf<Spec> extends keyof HTMLElementTagNameMap
+ *   ? HTMLElementTagNameMap[TagOf<Spec>] : HTMLElement} ElementOf
+ */
+
+/** @typedef {Partial<GlobalEventHandlers> & Record<string, unknown>} Props */
+/** @typedef {Node | string | false | 0 | null | undefined} Child what is false is left out */
+
+/**
+ * @template {string} Spec
+ * @param {Spec} spec a tag with any classes, such as "button.primary.round"
+ * @param {Props} [props] attributes, and handlers such as `onclick`
+ * @param {...Child} children
+ * @returns {ElementOf<Spec>}
  */
 export function el(spec, props = {}, ...children) {
   const [tag, ...classes] = spec.split(".");
   const node = document.createElement(tag);
   node.classList.add(...classes);
   for (const [name, value] of Object.entries(props)) {
-    if (name.startsWith("on")) node[name] = value;
-    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
+    if (name.startsWith("on")) Object.assign(node, { [name]: value });
+    else if (value === true) node.setAttribute(name, "");
+    else if (value !== false && value != null) node.setAttribute(name, `${value}`);
   }
-  node.append(...children.filter((child) => child || child === ""));
-  return node;
+  for (const child of children) if (child) node.append(child);
+  return /** @type {ElementOf<Spec>} */ (node);
 }
 
-/** Write text only when it differs, which spares the browser a layout. */
+/**
+ * Write text only when it differs, which spares the browser a layout.
+ * @param {Node} node
+ * @param {string} text
+ */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** Fill a catalogue entry's {fields}. */
+/**
+ * Fill a catalogue entry's {fields}.
+ * @param {string} template
+ * @param {Record<string, string | number>} values
+ */
 export function fill(template, values) {
-  return template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  return template.replace(/\{(\w+)\}/g, (_, name) => `${values[name]}`);
 }
 
 /**
  * Put a component's root into its shadow root, with its style sheets.
  * It stays hidden until they have loaded, so that it never shows unstyled.
- * @param {ParentNode} parent
+ * @param {ShadowRoot} parent
  * @param {HTMLElement} root
  * @param {URL[]} sheets
  * @returns {Promise<void>}
@@ -43,23 +67,33 @@ export async function attach(parent, root, sheets) {
   root.addEventListener("touchmove", preventFling, { passive: false });
 }
 
-/** A quick stroke starts a fling even where nothing may scroll, and the next tap only stops it. */
+/**
+ * The element that a pointer, key or focus event happened on.
+ * @param {Event} event
+ */
+export const targetOf = (event) => /** @type {HTMLElement} */ (event.target);
+
+/**
+ * A quick stroke starts a fling even where nothing may scroll, and the next tap only stops it.
+ * @param {TouchEvent} event
+ */
 function preventFling(event) {
-  const drawing = getComputedStyle(event.target).touchAction === "none";
+  const drawing = getComputedStyle(targetOf(event)).touchAction === "none";
   if (drawing && event.cancelable) event.preventDefault();
 }
 
+/** @type {Map<string, Promise<CSSStyleSheet>>} */
 const loaded = new Map();
 
+/** @param {URL} url */
 function styleSheet(url) {
-  if (!loaded.has(url.href)) {
-    const text = fetch(url).then((response) => response.text());
-    loaded.set(
-      url.href,
-      text.then((css) => new CSSStyleSheet().replace(css)),
-    );
-  }
-  return loaded.get(url.href);
+  const sheet =
+    loaded.get(url.href) ??
+    fetch(url)
+      .then((response) => response.text())
+      .then((css) => new CSSStyleSheet().replace(css));
+  loaded.set(url.href, sheet);
+  return sheet;
 }
 
 /** @param {[value: string, label: string][]} options */

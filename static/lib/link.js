@@ -5,81 +5,138 @@
  * names the versions of the parts it holds, and silence is met by asking again.
  */
 
+/** @import {Ask, Envelope, Nothing, Numbered, Trigger} from "./messages.js" */
 import { ready } from "../address/follow.js";
 
 const SILENCE = 1500;
 const OFFLINE = 5000;
 
+/**
+ * @template {object} Event what the visitor can do
+ * @template {object} [View=Nothing] what is on show
+ */
 export class Link {
+  page = Math.random().toString(36).slice(2);
+  /** @type {Trigger<Ask<Event, View>> | null} Streamlit's setTriggerValue, while mounted */
+  trigger = null;
+  /** @type {Numbered<Event>[]} events not yet acknowledged */
+  pending = [];
+  /** @type {Partial<View>} */
+  view = {};
+  asks = 0;
+
+  /** @type {Record<string, string>} the version held of each part */
+  #have = {};
+  #events = 0;
+  #sent = 0; // the number of the last event that went out
+  #answered = 0; // and of the last ask that was answered
+  #lag = 0; // recent round trips, in seconds
+  #askedAt = 0;
+  #waitingSince = 0;
+  #urgent = false; // an answer is awaited to something that the visitor did
+  #due = false; // and more is queued behind it
+  #timer = 0;
+  #connection;
+
   /** @param {(online: boolean) => void} connection */
   constructor(connection) {
-    this.connection = connection;
-    this.page = Math.random().toString(36).slice(2);
-    this.trigger = null; // Streamlit's setTriggerValue, while mounted
-    this.pending = []; // events not yet acknowledged
-    this.have = {};
-    this.view = {};
-    this.events = this.sent = this.asks = this.lag = this.askedAt = this.waitingSince = 0;
-    this.urgent = this.due = false; // an answer is awaited to something that the visitor did; more is queued
+    this.#connection = connection;
     document.addEventListener("visibilitychange", () => this.ask());
   }
 
-  /** Tell Python what the visitor did. `merge` may fold it into the last event that is still unsent. */
+  /**
+   * Tell Python what the visitor did.
+   * @template {Event} Kind
+   * @param {Kind} event
+   * @param {(last: Kind) => unknown} [merge] may fold it into an unsent event with the same `do`,
+   *   and then returns something true
+   */
   send(event, merge) {
     const last = this.pending.at(-1);
-    if (!(last?.n > this.sent && last.do === event.do && merge?.(last))) {
-      this.pending.push({ ...event, n: ++this.events });
-    }
-    this.hurry();
+    const merged = last && last.n > this.#sent && isLike(last, event) && merge?.(last);
+    if (!merged) this.pending.push({ ...event, n: ++this.#events });
+    this.#hurry();
   }
 
-  /** Change what is on show. */
+  /**
+   * Change what is on show.
+   * @param {Partial<View>} view
+   */
   look(view) {
     const before = JSON.stringify(this.view);
     Object.assign(this.view, view);
-    if (JSON.stringify(this.view) !== before) this.hurry();
+    if (JSON.stringify(this.view) !== before) this.#hurry();
   }
 
   /** Ask at once, but keep one such ask in flight, so that a drag cannot flood the server. */
-  hurry() {
-    if (this.urgent) this.due = true;
+  #hurry() {
+    if (this.#urgent) this.#due = true;
     else this.ask(true);
   }
 
-  ask(urgent = this.urgent) {
-    clearTimeout(this.timer);
+  ask(urgent = this.#urgent) {
+    clearTimeout(this.#timer);
     // A hidden tab stops asking, and the server then stops its run.
     if (!this.trigger || (document.hidden && !this.pending.length)) return;
-    const { page, pending, have, view, lag } = this;
-    Object.assign(this, { urgent, due: false, sent: this.events, askedAt: performance.now() });
-    this.waitingSince ||= this.askedAt;
-    if (ready()) this.trigger("event", { page, n: ++this.asks, events: pending, have, view, lag });
-    const patience = urgent && this.askedAt === this.waitingSince ? 400 + 2000 * lag : SILENCE;
-    this.timer = setTimeout(() => {
-      if (performance.now() - this.waitingSince > OFFLINE) this.connection(false);
+    this.#urgent = urgent;
+    this.#due = false;
+    this.#sent = this.#events;
+    this.#askedAt = performance.now();
+    this.#waitingSince ||= this.#askedAt;
+    if (ready()) {
+      const { page, pending: events, view } = this;
+      const n = ++this.asks;
+      this.trigger("event", { page, n, events, have: this.#have, view, lag: this.#lag });
+    }
+    const firstTry = this.#askedAt === this.#waitingSince;
+    const patience = urgent && firstTry ? 400 + 2000 * this.#lag : SILENCE;
+    this.#timer = setTimeout(() => {
+      if (performance.now() - this.#waitingSince > OFFLINE) this.#connection(false);
       this.ask();
     }, patience);
   }
 
-  /** Note an answer, before it is shown. */
+  /**
+   * Note an answer, before it is shown.
+   * @param {Envelope<Record<string, unknown>>} answer
+   */
   heard(answer) {
-    this.connection(true);
-    this.waitingSince = 0;
-    for (const [name, { version }] of Object.entries(answer.parts)) this.have[name] = version;
-    if (answer.page === this.page)
+    this.#connection(true);
+    this.#waitingSince = 0;
+    for (const [name, part] of Object.entries(answer.parts)) {
+      if (part) this.#have[name] = part.version;
+    }
+    if (answer.page === this.page) {
       this.pending = this.pending.filter(({ n }) => n > answer.acknowledged);
+    }
   }
 
-  /** Decide when to ask next. `busy` says that the server has more to come. */
+  /**
+   * Decide when to ask next.
+   * @param {{page: string, n: number, wait?: number}} answer `wait` is in seconds
+   * @param {boolean} [busy] whether the server has more to come
+   */
   follow(answer, busy) {
-    if (answer.page === this.page && answer.n < this.asks) return; // a later ask is under way
-    clearTimeout(this.timer);
-    const waited = performance.now() - this.askedAt;
     const first = answer.page !== this.page;
-    if (!first && answer.n !== this.answered)
-      this.lag += 0.25 * (Math.min(waited / 1000, 3) - this.lag);
-    Object.assign(this, { urgent: false, answered: answer.n });
-    if (this.due || this.pending.length || first) this.ask(!first);
-    else if (busy) this.timer = setTimeout(() => this.ask(), 1000 * answer.wait - waited);
+    if (!first && answer.n < this.asks) return; // a later ask is under way
+    clearTimeout(this.#timer);
+    const waited = performance.now() - this.#askedAt;
+    if (!first && answer.n !== this.#answered) {
+      this.#lag += 0.25 * (Math.min(waited / 1000, 3) - this.#lag);
+    }
+    this.#urgent = false;
+    this.#answered = answer.n;
+    if (this.#due || this.pending.length || first) this.ask(!first);
+    else if (busy) this.#timer = setTimeout(() => this.ask(), 1000 * (answer.wait ?? 0) - waited);
   }
+}
+
+/**
+ * @template {object} Kind
+ * @param {object} other
+ * @param {Kind} event
+ * @returns {other is Kind}
+ */
+function isLike(other, event) {
+  return !("do" in event) || ("do" in other && other.do === event.do);
 }

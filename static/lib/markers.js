@@ -3,6 +3,7 @@
 import { fresh, rgb, theme } from "./canvas.js";
 
 // Corners for a marker of radius 1, sized to look as heavy as the circle.
+/** @type {Record<string, [x: number, y: number][]>} */
 const CORNERS = {
   "triangle-up": [
     [0, -1.4],
@@ -31,12 +32,15 @@ const CORNERS = {
 /** @typedef {{shape: string, color: string, radius: number, hollow?: boolean, outlined?: boolean,
  *             opacity?: number}} Look */
 
+/** @typedef {(ctx: CanvasRenderingContext2D, x: number, y: number) => void} Stamp */
+
+/** @type {Map<string, Stamp>} */
 const sprites = new Map();
 
 /**
  * A marker, drawn once and kept: stamping it is several times faster than tracing it.
  * @param {Look} look
- * @returns {(ctx: CanvasRenderingContext2D, x: number, y: number) => void}
+ * @returns {Stamp}
  */
 export function marker({ shape, color, radius, hollow = false, outlined = false, opacity = 1 }) {
   const key = [
@@ -49,15 +53,16 @@ export function marker({ shape, color, radius, hollow = false, outlined = false,
     theme.paper,
     devicePixelRatio,
   ].join();
-  if (!sprites.has(key)) {
+  let stamp = sprites.get(key);
+  if (!stamp) {
     const half = Math.ceil(radius * 1.4 + 2);
     const sprite = document.createElement("canvas");
     const ctx = fresh(sprite, 2 * half, 2 * half);
     const r = hollow ? radius - 0.5 : radius;
     ctx.beginPath();
-    if (shape in CORNERS)
-      CORNERS[shape].forEach(([x, y]) => ctx.lineTo(half + x * r, half + y * r));
-    else ctx.arc(half, half, r, 0, 2 * Math.PI);
+    if (shape in CORNERS) {
+      for (const [x, y] of CORNERS[shape]) ctx.lineTo(half + x * r, half + y * r);
+    } else ctx.arc(half, half, r, 0, 2 * Math.PI);
     ctx.closePath();
     const [fillStyle, strokeStyle] = hollow
       ? [theme.paper, color]
@@ -66,12 +71,16 @@ export function marker({ shape, color, radius, hollow = false, outlined = false,
     Object.assign(ctx, { fillStyle, strokeStyle, lineWidth, globalAlpha: opacity });
     ctx.fill();
     if (hollow || radius > 2.5) ctx.stroke();
-    sprites.set(key, (on, x, y) => on.drawImage(sprite, x - half, y - half, 2 * half, 2 * half));
+    stamp = (on, x, y) => on.drawImage(sprite, x - half, y - half, 2 * half, 2 * half);
+    sprites.set(key, stamp);
   }
-  return sprites.get(key);
+  return stamp;
 }
 
-/** The marker as a small element, for a legend. */
+/**
+ * The marker as a small element, for a legend.
+ * @param {Omit<Look, "radius"> & {radius?: number}} look
+ */
 export function swatch(look) {
   const canvas = document.createElement("canvas");
   canvas.style.cssText = "width:16px;height:16px;flex:none";
@@ -79,7 +88,12 @@ export function swatch(look) {
   return canvas;
 }
 
-/** An opaque colour for a share from 0 (low) to 1 (high), the page's own in the middle. */
+/**
+ * An opaque colour for a share from 0 (low) to 1 (high), the page's own in the middle.
+ * @param {number} share
+ * @param {string} low
+ * @param {string} high
+ */
 export function shade(share, low, high) {
   const [end, strength] = [
     rgb(share < 0.5 ? low : high),

@@ -1,5 +1,6 @@
 /** Reads what `pack` in playground/charts/wire.py writes. */
 
+/** @type {Record<string, new (buffer: ArrayBuffer, start: number, count: number) => unknown>} */
 const TYPES = {
   b1: Uint8Array,
   u1: Uint8Array,
@@ -13,8 +14,9 @@ const TYPES = {
 };
 
 /**
- * @param {Uint8Array} data
- * @returns {any} the message, with a typed array wherever Python had a NumPy one
+ * @template T
+ * @param {import("./messages.js").Packed<T>} data
+ * @returns {T} the message, with a typed array wherever Python had a NumPy one
  */
 export function unpack(data) {
   // Typed arrays must be aligned, and Streamlit's view into its own message need not be.
