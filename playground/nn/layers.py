@@ -136,13 +136,20 @@ class Pool:
         return 0, 0
 
     def wire(self, a_in: Array, wb: Array, z: Array) -> Wiring:
-        def halves(values: Array, run: int) -> tuple[Array, Array]:
-            both = values.reshape(-1, 2, run * z[0].size)
+        # NumPy cannot work out a -1 in the shape of a buffer that holds no examples.
+        def rows(image: Array) -> tuple[Array, Array]:
+            """The upper and the lower row of each block."""
+            both = image.reshape(self.channels * self.side // 2, 2, self.side * z[0].size)
             return both[:, 0], both[:, 1]
 
-        upper, lower = halves(a_in[:-1], self.side)
+        def columns(image: Array) -> tuple[Array, Array]:
+            """The left and the right half of each block, once its rows are merged."""
+            both = image.reshape(self.n_out, 2, z[0].size)
+            return both[:, 0], both[:, 1]
+
+        upper, lower = rows(a_in[:-1])
         taller = np.empty_like(upper)
-        left, right = halves(taller, 1)
+        left, right = columns(taller)
 
         def route(first: Array, second: Array, d: Array, to: tuple[Array, Array]) -> Ops:
             """Hand d to the larger of each pair; the first wins a tie."""
@@ -155,8 +162,8 @@ class Pool:
         def backward(dz: Array, dwb: Array, da_in: Array | None) -> Ops:
             if da_in is not None:
                 dtaller = np.empty_like(taller)
-                yield from route(left, right, dz, halves(dtaller, 1))
-                yield from route(upper, lower, dtaller, halves(da_in, self.side))
+                yield from route(left, right, dz, columns(dtaller))
+                yield from route(upper, lower, dtaller, rows(da_in))
 
         forward = [
             op(np.maximum, upper, lower, taller),

@@ -13,6 +13,7 @@ from playground.nn import (
     Pool,
     Trainer,
     logits,
+    predict,
 )
 
 SHAPES = {
@@ -54,6 +55,17 @@ def test_backward_matches_finite_differences(shape, stack, rows):
     numeric = np.stack([(loss(n) - loss(-n)) / (2 * h) for n in nudges], axis=-1)
     assert np.abs(network.split(numeric)[0]).max() > 1e-4
     np.testing.assert_allclose(gradient, numeric, rtol=1e-5, atol=1e-8)
+
+
+@pytest.mark.parametrize("head", HEADS)
+@pytest.mark.parametrize("stack", [(), (2,)], ids=["single", "stacked"])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_no_rows_give_no_outputs_through_every_kind_of_layer(shape, stack, head):
+    layers = SHAPES[shape]
+    network = Network(layers, head, random_network(layers, stack, np.random.default_rng(0)).params)
+    x = np.empty((0, layers[0].n_in))
+    assert predict(network, x).shape == (*stack, 0, 3)
+    assert HEADS[head].loss(logits(network, x), np.empty((0, 3))).shape == (*stack, 0)
 
 
 def test_convolution_matches_sliding_a_window_by_hand():
