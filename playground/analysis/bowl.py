@@ -67,6 +67,25 @@ class Bowl:
         curvatures, directions = self._axes
         return np.asarray(self.lowest + ((w - self.best) @ directions.T) ** 2 @ curvatures / 2)
 
+    def gradient(self, w: Array) -> Array:
+        return np.asarray(self.x.T @ (self.x @ w - self.y) / len(self.y))
+
+    def is_unstable(self, rate: float, batch_size: int) -> bool:
+        """Whether plain descent on these batches must diverge, however well it may begin.
+
+        A batch multiplies the distance left by I − α XᵀX / m, and the batches come round in the
+        same order. So the weights run away if an epoch's product has an eigenvalue past 1.
+        """
+        if batch_size >= len(self.y):
+            return rate > self.limit
+        product, log_size = np.eye(2), 0.0
+        for x in np.split(self.x, range(batch_size, len(self.y), batch_size)):
+            product -= rate * x.T @ (x @ product) / len(x)
+            size = np.abs(product).max() or 1.0  # kept apart, or the product would overflow
+            product, log_size = product / size, log_size + np.log(size)
+        largest = np.abs(np.linalg.eigvals(product)).max()
+        return bool(largest and log_size + np.log(largest) > 1e-9)
+
     def contours(self, widths: Array, corners: int = 120) -> Array:
         """Ellipses of equal loss, (contours, corners, 2), each starting from its narrow side."""
         angles = np.linspace(0, 2 * np.pi, corners, endpoint=False)

@@ -1,6 +1,7 @@
 """The Gradient descent page without its widgets: the choices, the race, and how each racer did."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Annotated, Literal, NamedTuple, get_args
@@ -11,17 +12,23 @@ from pydantic import Field
 from playground.analysis.bowl import Bowl, Epoch, Scaling, worked_run
 from playground.analysis.choices import Choices
 from playground.data.advertising import MOST_ROWS, Advertising
-from playground.nn import Array
+from playground.nn import Array, Trainer
 from playground.nn.optimizers import MOMENTUM
 from playground.texts import Message
+from playground.texts.numbers import fixed, significant
 
 Racer = Literal["stochastic", "mini", "full", "momentum", "adam"]
-Status = Literal["arrived", "approaching", "crawling", "bouncing", "diverged"]
+Status = Literal[
+    "arrived", "approaching", "crawling", "overshooting", "bouncing", "unstable", "diverged"
+]
 RACERS: tuple[Racer, ...] = get_args(Racer)
 SLOWEST, FASTEST = 1e-30, 1e15  # wide, because raw budgets may come in any unit
 FARTHEST = 1e18  # from zero, for a start
 NEAR = 0.02  # a racer has arrived once its loss stays within this share of the lowest
+STAY = 100  # updates after the race, and an epoch at least, for which it must go on doing so
 BLOWN_UP = 1e4  # distances from the start, or views' widths, at which a racer is given up
+# Rates worth trying, as shares of the stability limit.
+RATE_PRESETS = {"tiny": 0.0005, "moderate": 0.05, "under": 0.95, "over": 1.05}
 Weight = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
 
 
@@ -65,7 +72,9 @@ class Result(NamedTuple):
     simulated: bool
     limit: float  # full-batch descent's largest stable rate
     stretch: float
+    standard_stretch: float  # what standardising would make of it
     lowest: float
+    start_loss: float
     finishes: dict[Racer, Finish]
 
 
@@ -83,7 +92,8 @@ def run_race(table: Advertising, choices: DescentChoices) -> Race:
     start = start if choices.start is None else np.array(choices.start)
     paths = {name: _path(bowl, start, name, choices) for name in RACERS if name in choices.racers}
     finishes = {name: path.finish for name, path in paths.items()}
-    result = Result(choices, not table.name, bowl.limit, bowl.stretch, bowl.lowest, finishes)
+    shape = bowl.limit, bowl.stretch, Bowl.of(table, "standard").stretch, bowl.lowest
+    result = Result(choices, not table.name, *shape, float(bowl.loss(start)), finishes)
     return Race(table, bowl, start, paths, result)
 
 
@@ -104,66 +114,118 @@ def _path(bowl: Bowl, start: Array, racer: Racer, choices: DescentChoices) -> Pa
             break
     weights = np.array(visited)
     times, losses = np.arange(len(weights)) / per_tick, bowl.loss(weights)
-    # On whole batches the limit is exact, which catches growth that is too slow to see.
-    limit = bowl.limit * {"sgd": 1, "momentum": 1 + MOMENTUM, "adam": np.inf}[optimizer]
-    unstable = blown or (size == rows and choices.rate > limit)
-    finish = _finish(bowl, times, weights, losses, unstable)
-    return Path(times, weights, losses, np.array(sizes), size, finish)
-
-
-def _finish(bowl: Bowl, times: Array, weights: Array, losses: Array, unstable: bool) -> Finish:
-    moves, excess = np.diff(weights, axis=0), losses - bowl.lowest
-    # The second term is for a table that the model fits perfectly.
-    away = excess > NEAR * bowl.lowest + 1e-6 * bowl.loss(np.zeros(2))
-    since = int(np.flatnonzero(away).max(initial=-1)) + 1
-    # Noise can carry a racer across the bottom just as time runs out, so it has to stay a while.
-    stayed = since <= 0.9 * len(moves) or (not away[-1] and (np.diff(losses) <= 0).all())
-    earlier, later = (half.mean() for half in np.array_split(excess[len(excess) // 2 - 1 :], 2))
-    late = moves[len(moves) // 2 :]
-    headway = np.hypot(*late.sum(axis=0)) > 0.5 * np.hypot(*late.T).sum()
-    status: Status = "bouncing"
-    if unstable:
-        status = "diverged"
-    elif stayed:
+    unstable = {
+        "sgd": lambda: bowl.is_unstable(choices.rate, size),
+        "momentum": lambda: choices.rate > (1 + MOMENTUM) * bowl.limit,
+        "adam": lambda: False,
+    }[optimizer]
+    status: Status
+    if blown or unstable():
+        status = "diverged" if blown or losses[-1] > losses[0] else "unstable"
+    elif _is_near(bowl, losses[-1]) and _stays(bowl, steps, max(STAY, -(-rows // size))):
         status = "arrived"
-    elif headway and later < earlier:
-        status = "crawling" if excess[-1] > 0.5 * excess[0] else "approaching"
+    else:
+        status = _progress(bowl, weights, losses, coasts=optimizer != "sgd")
+    since = np.flatnonzero(~_is_near(bowl, losses)).max(initial=-1) + 1
+    moves = np.diff(weights, axis=0)
     turns = (moves[1:] * moves[:-1]).sum(axis=1) < 0
-    return Finish(
+    finish = Finish(
         status,
         float(losses[-1]),
         tuple(weights[-1].tolist()),
         float(times[since]) if status == "arrived" else None,
         float(turns.sum() / max(1, len(turns))),
     )
+    return Path(times, weights, losses, np.array(sizes), size, finish)
+
+
+def _is_near(bowl: Bowl, losses: Array) -> Array:
+    # The last term is for a table that the model fits perfectly.
+    return np.asarray(losses <= (1 + NEAR) * bowl.lowest + 1e-6 * bowl.loss(np.zeros(2)))
+
+
+def _stays(bowl: Bowl, steps: Iterator[Trainer], updates: int) -> bool:
+    """Speed or noise can carry a racer across the bottom just as time runs out, so it runs on."""
+    later = [trainer.network.params[:2].tolist() for trainer in islice(steps, updates)]
+    with np.errstate(all="ignore"):
+        return bool(_is_near(bowl, bowl.loss(np.array(later))).all())
+
+
+def _progress(bowl: Bowl, weights: Array, losses: Array, coasts: bool) -> Status:
+    """For a stable racer that has not arrived, judged on the second half of its race."""
+    moves, excess = np.diff(weights, axis=0), losses - bowl.lowest
+    late = moves[len(moves) // 2 :]
+    net, travelled = late.sum(axis=0), np.hypot(*late.T).sum()
+    straight = np.hypot(*net) > 0.5 * travelled
+    if coasts and straight and (_is_near(bowl, losses[-1]) or bowl.gradient(weights[-1]) @ net > 0):
+        return "overshooting"
+    earlier, later = (half.mean() for half in np.array_split(excess[len(excess) // 2 - 1 :], 2))
+    # Steps too short to see are no bouncing, whichever way they point.
+    still = travelled <= 0.01 * np.hypot(*(weights[-1] - bowl.best))
+    if still or (straight and later < earlier):
+        return "crawling" if excess[-1] > 0.5 * excess[0] else "approaching"
+    return "bouncing"
+
+
+def written_rate(rate: float) -> str:
+    """To four significant digits, and with no exponent, as on the rate's slider."""
+    return np.format_float_positional(significant(rate, 4), trim="-")
+
+
+def _listed(racers: list[Racer]) -> Message:
+    first = Message(f"descent.view.{racers[0]}")
+    if len(racers) == 1:
+        return first
+    key = "descent.list.pair" if len(racers) == 2 else "descent.list.more"
+    return Message(key, first=first, rest=_listed(racers[1:]))
+
+
+def _ending(result: Result, *statuses: Status) -> list[Racer]:
+    return [name for name, finish in result.finishes.items() if finish.status in statuses]
+
+
+def _topic(result: Result) -> tuple[str, list[Racer]]:
+    """The one thing most worth explaining, and the racers that the explanation names."""
+    choices, finishes, full = result.choices, result.finishes, result.finishes.get("full")
+    lost = _ending(result, "diverged", "unstable")
+    swinging = _ending(result, "bouncing", "overshooting")
+    # Budgets that rise together stretch the bowl too, and standardising does not cure that.
+    curable = result.stretch > 2 * result.standard_stretch
+    if not finishes:
+        return "nobody", []
+    if "full" in lost:
+        return "unscaled" if curable else "past_limit", []
+    if "momentum" in lost:
+        return "past_momentum", []
+    if full and full.reversals > 0.2 and choices.rate > result.limit / 2:
+        return "zigzag" if curable else "overshoot", []
+    if lost:
+        return "small_batches" if choices.rate < result.limit else "lower_it", []
+    if higher := [name for name in swinging if finishes[name].loss > result.start_loss]:
+        return "higher", higher
+    if slow := _ending(result, "crawling"):
+        return "crawl", slow
+    if curable:
+        return "stretched", []
+    if choices.clock == "epochs":
+        return "epochs", []
+    return "noise" if "stochastic" in swinging else "updates", []
 
 
 def verdict(result: Result) -> Message:
-    """The one thing most worth saying about a race."""
-    choices, finishes = result.choices, result.finishes
-    statuses = {name: finish.status for name, finish in finishes.items()}
-    limit = np.format_float_positional(result.limit, 4, fractional=False, trim="-")
-    values = {"limit": limit, "stretch": f"{result.stretch:.1f}"}
-    full = finishes.get("full")
-    # Budgets that rise together stretch the bowl too, and standardising does not cure that.
-    curable = result.stretch > 2 and choices.scaling != "standard"
-    if not finishes:
-        key = "nobody"
-    elif statuses.get("full") == "diverged":
-        key = "past_limit" if choices.scaling == "standard" else "unscaled"
-    elif full and full.reversals > 0.2 and choices.rate > result.limit / 2:
-        key = "zigzag" if curable else "overshoot"
-    elif "crawling" in statuses.values():
-        key = "crawl"
-    elif curable:
-        key = "stretched"
-    elif choices.rate < result.limit and statuses.get("stochastic") == "diverged":
-        key = "small_batches"
-    elif choices.clock == "epochs":
-        key = "epochs"
-    else:
-        key = "noise" if statuses.get("stochastic") == "bouncing" else "updates"
-    return Message(f"descent.verdict.{key}", **values)
+    """The remark beside a race. Whatever else it says, it first names all who diverge."""
+    key, racers = _topic(result)
+    remark = Message(
+        f"descent.verdict.{key}",
+        racers=_listed(racers) if racers else "",
+        limit=written_rate(result.limit),
+        momentum_limit=written_rate((1 + MOMENTUM) * result.limit),
+        stretch=fixed(result.stretch, 1),
+        standard=fixed(result.standard_stretch, 1),
+    )
+    if lost := _ending(result, "diverged", "unstable"):
+        return Message("descent.verdict.too_high", racers=_listed(lost), remark=remark)
+    return remark
 
 
 @dataclass
@@ -172,6 +234,7 @@ class DescentState:
     table: Advertising | None = None  # a file loaded on the page
     # Every race since the page was set up, the latest last.
     results: deque[Result] = field(default_factory=lambda: deque(maxlen=500))
+    set_ups: int = 0  # counted, so that the browser can drop its own choices too
     _race: Race | None = None
     _worked: tuple[Advertising, list[Epoch]] | None = None
 

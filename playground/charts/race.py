@@ -4,14 +4,13 @@ import zlib
 
 import numpy as np
 
-from playground.analysis.descent import RACERS, Path, Race, Racer
+from playground.analysis.descent import RACERS, RATE_PRESETS, Path, Race, Racer, written_rate
 from playground.charts import palette
 from playground.texts import text
+from playground.texts.numbers import rounded, significant
 
 # The contours' half-widths, in views. They close up near the bottom, where a valley is narrow.
 WIDTHS = 0.02 * np.arange(1, 19) ** 1.8
-# Rates worth trying, as shares of the stability limit.
-PRESETS = {"tiny": 0.0005, "moderate": 0.05, "under": 0.95, "over": 1.05}
 COLORS = dict(zip(RACERS, (palette.class_color(i) for i in (1, 2, 0, 7, 3)), strict=True))
 
 
@@ -26,7 +25,7 @@ def _racer(name: Racer, path: Path | None, clock: str, lang: str) -> dict[str, o
     finish = path.finish
     outcome = text(f"descent.status.{finish.status}", lang)
     if finish.arrived_at is not None:
-        outcome = text(f"descent.arrived.{clock}", lang, at=f"{round(finish.arrived_at, 2):g}")
+        outcome = text(f"descent.arrived.{clock}", lang, at=rounded(finish.arrived_at, 2))
     return {
         **look,
         "batch": path.batch_size,
@@ -42,7 +41,7 @@ def _racer(name: Racer, path: Path | None, clock: str, lang: str) -> dict[str, o
 def race_picture(race: Race, lang: str) -> dict[str, object]:
     bowl, choices = race.bowl, race.result.choices
     contours = bowl.contours(WIDTHS * bowl.reach)
-    rates = {key: float(f"{share * bowl.limit:.3g}") for key, share in PRESETS.items()}
+    rates = {key: significant(share * bowl.limit, 3) for key, share in RATE_PRESETS.items()}
     power = round(np.log10(bowl.limit))
     adam = race.paths.get("adam")
     return {
@@ -56,13 +55,14 @@ def race_picture(race: Race, lang: str) -> dict[str, object]:
             "levels": bowl.loss(contours[:, 0]),
         },
         "start": race.start.tolist(),
-        "startLoss": float(bowl.loss(race.start)),
+        "startLoss": race.result.start_loss,
         "clock": choices.clock,
         "length": choices.length,
         "rate": {
             "value": choices.rate,
             "powers": [min(-4, power - 4), max(1, power + 1)],
             "limit": bowl.limit,
+            "limitText": written_rate(bowl.limit),
             "presets": rates,
         },
         "racers": [_racer(name, race.paths.get(name), choices.clock, lang) for name in RACERS],

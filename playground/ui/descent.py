@@ -34,8 +34,8 @@ def descent_state() -> DescentState:
 
 def set_up_descent(**choices: Any) -> None:
     """Start the page afresh from these choices, with no results. A loaded table stays."""
-    fresh = DescentChoices().changed(**choices)
-    st.session_state["descent"] = DescentState(fresh, descent_state().table)
+    fresh, old = DescentChoices().changed(**choices), descent_state()
+    st.session_state["descent"] = DescentState(fresh, old.table, set_ups=old.set_ups + 1)
 
 
 def own_table(state: DescentState) -> Advertising | None:
@@ -137,8 +137,12 @@ def _data_choice(state: DescentState) -> None:
 
 def race_view(state: DescentState, race: Race) -> None:
     lang = visitor().lang
-    picture = {**race_picture(race, lang), "verdict": verdict(race.result).render(lang)}
-    mount_choosing("descent", {**picture, "words": words("descent.view")}, state)
+    around = {
+        "verdict": verdict(race.result).render(lang),
+        "words": words("descent.view"),
+        "setUps": state.set_ups,
+    }
+    mount_choosing("descent", race_picture(race, lang) | around, state)
 
 
 def worked_run_panel(state: DescentState, race: Race) -> None:

@@ -74,6 +74,7 @@ function show(next) {
   const before = race;
   race = next;
   if (readTheme(root) || side?.language !== race.words.rate) buildSide();
+  if (before && before.setUps !== race.setUps) side.curves.tabs.show("loss");
   bowl.show(race.bowl, race.words);
   side.rate.show(race.rate, chooser.pending.rate ?? race.rate.value);
   side.curves.show(race);

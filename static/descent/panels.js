@@ -31,14 +31,14 @@ export class RatePanel {
     this.node = el("div.card", {}, head, this.track);
   }
 
-  show({ limit, presets, powers: [min, max] }, value) {
+  show({ limit, limitText, presets, powers: [min, max] }, value) {
     const share = (Math.log10(limit) - min) / (max - min);
     const written = (rate) => (rate < 1e-8 ? tick(rate) : count(rate));
     Object.assign(this.slider, { min, max });
     this.presets = presets;
     this.track.style.setProperty("--limit", share);
     this.track.classList.toggle("early", share < 0.5);
-    setText(this.limit, fill(this.words.limit, { limit: written(Number(limit.toPrecision(4))) }));
+    setText(this.limit, fill(this.words.limit, { limit: limitText }));
     setText(this.value, written(value));
     this.slider.value = Math.log10(value);
     this.slider.setAttribute("aria-valuetext", value);

@@ -77,15 +77,15 @@ def test_the_limit_is_where_descent_really_turns_from_falling_to_rising(scaling,
 def test_unscaled_budgets_stretch_the_bowl_and_blow_up_or_zigzag():
     standard, centred, raw = (Bowl.of(simulated(), scaling) for scaling in SCALINGS)
     assert standard.stretch < 1.2 < 5 < centred.stretch < raw.stretch
-    assert verdict(race(scaling="raw").result).key == "descent.verdict.unscaled"
-    assert verdict(race(scaling="raw", rate=0.95 * raw.limit).result).key.endswith("zigzag")
+    assert "Unscaled, the bowl is 10.0 times" in str(verdict(race(scaling="raw").result))
+    assert "zigzags" in str(verdict(race(scaling="raw", rate=0.95 * raw.limit).result))
 
 
 def test_standardising_is_not_advised_for_a_table_that_is_already_standardised():
     usual = simulated()
     related = Advertising(usual.budgets @ [[1, 0.5], [0, 1]], usual.sales, "own")
     result = race(related, rate=0.95 * Bowl.of(related, "standard").limit).result
-    assert result.stretch > 2 and verdict(result).key == "descent.verdict.overshoot"
+    assert result.stretch > 2 and "overshoots the bottom" in str(verdict(result))
 
 
 def test_rates_run_from_crawling_to_divergence():

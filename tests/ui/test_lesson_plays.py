@@ -6,12 +6,11 @@ import time
 import numpy as np
 import pytest
 
-from playground.analysis.descent import run_race
+from playground.analysis.descent import RATE_PRESETS, run_race
 from playground.analysis.diagnosis.records import ModelAdopted, VerdictSeen
 from playground.analysis.digits.desk import example_strokes
 from playground.analysis.digits.study import gain
 from playground.analysis.inside import coffee
-from playground.charts.race import PRESETS as RATE_BUTTONS
 from playground.data.advertising import simulated
 from playground.teaching.lessons.catalogue import LESSONS
 from playground.training.run import Run
@@ -68,7 +67,7 @@ class Learner:
 
     def race(self, rate=None, **values):
         if rate:
-            values["rate"] = RATE_BUTTONS[rate] * self.state["descent"].results[-1].limit
+            values["rate"] = RATE_PRESETS[rate] * self.state["descent"].results[-1].limit
         self.choose("descent", **values)
         return self.state["descent"].results[-1]
 
