@@ -10,7 +10,10 @@ from playground.analysis.worksheet import front_count
 from playground.nn import ACTIVATIONS, HEADS, Array, Dense, Forward, Network, Pool
 
 FLAT = 0.05  # a slope below this share of the activation's steepest counts as flat
-MOSTLY = 0.9  # a unit that is flat on this share of the rows is saturated
+MOSTLY = 0.9  # a unit that is flat on this share of the rows hardly learns
+# Where these are flat, they are pressed against a bound: saturated. The rest are ReLU and its
+# relatives, which are flat only where a negative z switches them off.
+SATURATING = ("tanh", "sigmoid", "elu")
 
 
 def with_activation(network: Network, activation: str) -> Network:
@@ -30,7 +33,8 @@ class Health(NamedTuple):
     z: Array  # (units, values)
     flat: Array  # (units,): the share of the rows on which the slope is flat
     dead: Array  # (units,): a ReLU that is off on every row, so that no gradient reaches it
-    saturated: Array
+    saturated: Array  # (units,): mostly flat, with an activation that is SATURATING
+    off: Array  # (units,): mostly flat, with any other, and not dead
 
 
 def unit_health(network: Network, x: Array) -> list[Health]:
@@ -46,7 +50,11 @@ def unit_health(network: Network, x: Array) -> list[Health]:
         steepest = activation.slope(np.linspace(-8, 8, 161)).max()
         flat = (np.abs(activation.slope(z)) < FLAT * steepest).mean(axis=1)
         dead = (flat == 1) & (layer.activation == "relu")
-        layers.append(Health(index + 1, layer.activation, z, flat, dead, (flat >= MOSTLY) & ~dead))
+        stalled = (flat >= MOSTLY) & ~dead
+        saturated = stalled & (layer.activation in SATURATING)
+        layers.append(
+            Health(index + 1, layer.activation, z, flat, dead, saturated, stalled & ~saturated)
+        )
     return layers
 
 

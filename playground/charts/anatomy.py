@@ -5,7 +5,7 @@ from html import escape
 import numpy as np
 import plotly.graph_objects as go
 
-from playground.analysis.anatomy import Health, Softmax
+from playground.analysis.anatomy import FLAT, MOSTLY, SATURATING, Health, Softmax
 from playground.charts import palette
 from playground.charts.figure import figure
 from playground.charts.notation import (
@@ -21,6 +21,7 @@ from playground.charts.notation import (
 )
 from playground.nn import ACTIVATIONS, Array, Network
 from playground.texts import text
+from playground.texts.numbers import percent
 
 REACH = 6  # of z, either way
 
@@ -69,17 +70,45 @@ def activation_figure(name: str, layers: list[Health], lang: str) -> go.Figure:
     return fig
 
 
+def health_summary(layers: list[Health], lang: str) -> str:
+    """Counts only what these activations can do: a ReLU never saturates, and a tanh never dies."""
+    names = {layer.activation for layer in layers}
+    possible = {
+        "dead": "relu" in names,
+        "off": bool(names - {*SATURATING, "linear"}),
+        "saturated": bool(names & {*SATURATING}),
+    }
+    parts = []
+    for kind in filter(possible.get, possible):
+        count = sum(int(getattr(layer, kind).sum()) for layer in layers)
+        parts.append(text(f"inside.activations.count.{kind}", lang, count=count))
+    counts = text("inside.activations.joiner", lang).join(parts)
+    units = sum(len(layer.flat) for layer in layers)
+    key = "summary" if parts else "never_flat"
+    return text(f"inside.activations.{key}", lang, units=units, counts=counts)
+
+
+def health_legend(layers: list[Health], rows: int, lang: str) -> str:
+    """What the figures mean, and then what flatness is called for each activation on show."""
+    names = dict.fromkeys(layer.activation for layer in layers)
+    ways = {"relu": "relu", "linear": "linear", **dict.fromkeys(SATURATING, "saturating")}
+    keys = dict.fromkeys(ways.get(name, "gated") for name in names)
+    values = {"rows": rows, "flat": FLAT, "mostly": MOSTLY}
+    sentences = ["legend", *(f"flat.{key}" for key in keys)]
+    return " ".join(text(f"inside.activations.{key}", lang, **values) for key in sentences)
+
+
 def health_chips(layers: list[Health], lang: str) -> str:
     """HTML: a chip per unit, with the share of the rows on which its slope is flat."""
     written = []
     for layer in layers:
         chips = []
         for j, flat in enumerate(layer.flat):
-            kind = "dead" if layer.dead[j] else "saturated" if layer.saturated[j] else "alive"
-            word = text(f"inside.activations.{kind}", lang) * (kind != "alive")
+            kind = next((k for k in ("dead", "off", "saturated") if getattr(layer, k)[j]), "")
+            word = text(f"inside.activations.{kind}", lang) if kind else ""
             unit = symbol("a", layer.layer, j + 1)
-            percent = int(100 * flat + 1e-9)  # rounded down, so that 100 means every row
-            chips.append(tagged(f"chip {kind}", f"{unit} {percent}% {word}"))
+            share = int(100 * flat + 1e-9) / 100  # rounded down, so that 100% means every row
+            chips.append(tagged(f"chip {kind}", f"{unit} {percent(share, 0)} {word}"))
         name = text(f"settings.word.{layer.activation}", lang)
         title = text("inside.activations.layer", lang, layer=layer.layer, name=name)
         written += [block("caption", escape(title)), block("chips", *chips)]

@@ -24,7 +24,7 @@ SIZES = (1, 2, 5, 10, 20, 50, 80, 90, 100, 200, 500, 700, 1000)
 def slope(state: InsideState, subject: Subject) -> None:
     w, epsilon = state.choices.w, state.choices.epsilon
     rise = (w + epsilon) ** 2 - w**2
-    state.seen.slope = rise / epsilon
+    state.seen.slope = 2 * w
     left, right = st.columns([7, 5], gap="large")
     with left:
         fig = charts.square_figure(w, epsilon, rise / epsilon, visitor().lang)
@@ -72,12 +72,9 @@ def activations(state: InsideState, subject: Subject) -> None:
         if not layers:
             st.info(t("inside.no_hidden"), icon=":material/info:")
             return
-        counts = {"dead": seen.dead, "saturated": seen.saturated}
-        units = sum(len(layer.flat) for layer in layers)
-        st.subheader(t("inside.activations.summary", units=units, **counts))
+        st.subheader(charts.health_summary(layers, lang))
         rows = min(SURVEY_ROWS, len(subject.rows.y))
-        limits = {"flat": anatomy.FLAT, "mostly": anatomy.MOSTLY}
-        st.caption(md(t("inside.activations.legend", rows=rows, **limits)))
+        st.caption(md(charts.health_legend(layers, rows, lang)))
         show_sheet(charts.health_chips(layers, lang))
         with st.container(horizontal=True, gap="medium"):
             gain, shift = t("inside.activations.gain"), t("inside.activations.shift")

@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 
 from playground.analysis.inside import InsideChoices, InsideState, Step
@@ -74,7 +75,9 @@ def test_a_diverged_run_shows_its_last_sound_weights(app):
 
 
 def test_nudging_w_squared_at_2_gives_a_slope_of_4(app):
-    assert show(app("inside"), topic="slope").slope == pytest.approx(4.001)
+    page = app("inside")
+    assert show(page, topic="slope").slope == 4
+    assert "(4.004001 − 4) / 0.001 = 4.001" in sheets(page)
 
 
 def test_large_weights_saturate_tanh_and_negative_biases_kill_relu(app):
@@ -82,6 +85,25 @@ def test_large_weights_saturate_tanh_and_negative_biases_kill_relu(app):
     assert show(page, topic="activations").saturated == 0
     assert show(page, topic="activations", gain=20).saturated >= 5
     assert show(page, topic="activations", activation="relu", shift=-5).dead >= 5
+
+
+@pytest.mark.parametrize(
+    ("activation", "word"),
+    [(name, "off") for name in ("relu", "leaky-relu", "softplus", "swish")]
+    + [(name, "saturated") for name in ("tanh", "sigmoid", "elu")],
+)
+def test_a_flat_unit_is_named_for_its_activation(app, activation, word):
+    page = app("inside", dataset="xor", hidden="1", activation=activation, start="zeros")
+    session = page.session_state["visitor"].session
+    # z is above zero on the two points farthest right, and far below on nearly all the others.
+    edge = np.sort(session.run.setup.splits["train"].inputs[:, 0])[-3:-1].mean()
+    session.set_weight(0, 0, 0, 200)
+    session.set_weight(0, 2, 0, -200 * float(edge))
+    show(page, topic="activations")
+    assert re.search(rf"9\d% {word}", sheets(page))
+    assert page.subheader[0].value.endswith("1 mostly off" if word == "off" else "1 saturated")
+    said = " ".join([sheets(page), page.subheader[0].value, page.caption[-2].value]).lower()
+    assert ("saturated" in said, "dead" in said) == (word == "saturated", activation == "relu")
 
 
 def test_the_naive_softmax_fails_as_the_logits_grow(app):

@@ -188,7 +188,7 @@ def backpropagation(me):
     me.choose("inside", topic="slope")
     assert me.done() == 2
     me.choose("inside", w=2)
-    assert me.state["inside"].seen.slope == pytest.approx(4.001)
+    assert me.state["inside"].seen.slope == 4
     yield
 
 
