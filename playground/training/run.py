@@ -109,28 +109,43 @@ class Run:
                 break
         return self
 
-    def all_points(self) -> Sketch:
-        """The visitor's points, with those that lie ahead after going back in time."""
-        behind = self.applied < len(self.experiment.edits)
-        return self.experiment.sketch() if behind else self.setup.sketch
+    @property
+    def later(self) -> tuple[Edit, ...]:
+        """The edits that lie ahead, after going back in time or while replaying."""
+        return self.experiment.edits[self.applied :]
 
-    def edit(self, edit: Edit) -> None:
-        """Make an edit now. Raises Problem, and changes nothing, if it is not allowed.
+    def so_far(self) -> Experiment:
+        """The experiment without the edits that lie ahead."""
+        return replace(self.experiment, edits=self.experiment.edits[: self.applied])
 
-        After going back in time it starts a new future, with the old one's points in place at once.
+    def ahead(self) -> Setup:
+        """The setup as the whole log leaves it."""
+        if not self.later:
+            return self.setup
+        return Setup(self.experiment.latest(), self.setup.base, self.experiment.sketch())
+
+    def edit(self, *edits: Edit) -> None:
+        """Make edits now. Raises Problem, and changes nothing, if they are not allowed.
+
+        After going back in time they replace the edits that lay ahead. Only a new threshold, which
+        alters no training, leaves those in place.
         """
-        past, sketch = self.experiment.edits[: self.applied], self.setup.sketch
-        if len(past) >= limits.EDITS - 1:
+        past, placed = self.experiment.edits[: self.applied], self.setup.sketch.placed
+        new = [replace(edit, step=self.step) for edit in edits]
+        same_future = bool(new) and all(
+            isinstance(edit, Change) and [*edit.values] == ["threshold"] for edit in new
+        )
+        later = self.later if same_future else ()
+        if len(past) + len(new) + len(later) >= limits.EDITS:
             raise Problem("run.too_many_edits", most=limits.EDITS)
-        new = [replace(edit, step=self.step)]
-        if (ahead := self.all_points()) is not sketch and (points := sketch.edit_to(ahead)):
-            new.insert(0, replace(points, step=self.step))
         self._apply(new)
         # A drag is hundreds of edits. While nothing is trained between them, the log needs one.
-        if past and (merged := merge(past[-1], new[0], sketch.placed)):
+        if past and new and (merged := merge(past[-1], new[0], placed)):
             past, new[0] = past[:-1], merged
-        self.experiment = replace(self.experiment, edits=(*past, *new))
-        self.applied, self.furthest = len(self.experiment.edits), self.epoch
+        self.experiment = replace(self.experiment, edits=(*past, *new, *later))
+        self.applied = len(past) + len(new)
+        if not same_future:
+            self.furthest = self.epoch
         earlier = [c for c in self._checkpoints if c.state.progress.step < self.step]
         self._checkpoints = earlier or [self.checkpoint()]
 

@@ -1,43 +1,22 @@
-"""A visitor's one current experiment: editing it, playing it, and the moments to be shown."""
+"""A visitor's one current experiment: playing it, and the moments to be shown."""
 
 import math
 import time
 from collections import deque
-from collections.abc import Iterable
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from playground.data.dataset import Dataset
-from playground.data.sources import UPLOAD
-from playground.experiment.edits import Change, Experiment, Points, SetWeight, Sketch
-from playground.experiment.settings import CONTROLS, Settings, field_name, label, public_name
-from playground.experiment.setup import Setup, data_key
+from playground.experiment.settings import Settings
 from playground.nn import Array, Network
 from playground.texts import Problem
-from playground.training.memory import check_memory
+from playground.training.editor import Editor
 from playground.training.run import Run
-from playground.training.scheduler import Task, TurnLock
+from playground.training.scheduler import Task
 from playground.training.stacks import TURN
 
 # Epochs per second.
 SPEEDS = {"slow": 10.0, "normal": 60.0, "fast": 300.0, "max": math.inf}
-UNDO_STEPS = 100
-SMALL = 1_000_000  # numbers held; a run this small is never refused for want of memory
-_RULES = {"epochs": "epochs", "target": "target-loss", "early": "patience"}
-# These describe one data set, so they do not follow the visitor to another.
-_OF_THE_DATA = ("samples", "features", "axes", "conv", "threshold", "class_weight", "output")
-
-
-def _numbers(run: Run) -> int:
-    """Roughly how many a run holds: its rows, and its weights in every checkpoint and moment."""
-    setup = run.setup
-    return (
-        setup.data.x.size
-        + len(setup.data.y) * len(setup.encoder.terms)
-        + 200 * run.network.params.size
-    )
 
 
 class Moment(NamedTuple):
@@ -51,33 +30,21 @@ class Moment(NamedTuple):
     right: Array  # for each train row and then each cv row, whether it is classed rightly
 
 
-class Session(Task):
-    """Every method is safe to call while the scheduler trains; hold `lock` to read `run` directly.
-
-    A method that raises Problem has changed nothing.
-    """
+class Session(Editor, Task):
+    """An Editor whose run the scheduler trains."""
 
     def __init__(self, run: Run | None = None) -> None:
-        super().__init__(object())
-        self.lock = TurnLock()
-        self.run = run or Run(Settings())
-        self.table: Dataset | None = self.run.experiment.table  # kept while other data is tried
+        Task.__init__(self, object())
+        Editor.__init__(self, run or Run(Settings()))
         self.playing = False
         self.speed = "normal"
-        self.locked: frozenset[str] = frozenset()  # public names, "points" and "weights"
-        self.hidden: frozenset[str] = frozenset()  # locked controls that are not even shown
-        self.revision = 0  # goes up whenever anything changes, other than by training
+        self.view_resets = 0  # when it goes up, pages go back to their first tab and overlays
         self.moments: deque[Moment] = deque(maxlen=60)
         self.moment_gap = 1 / 60
         self._goal: tuple[float, float] | None = None  # an (epoch, step) to reach unpaced
-        self._undo: deque[Sketch] = deque(maxlen=UNDO_STEPS)
-        self._left: dict[str, tuple[Settings, Sketch]] = {}  # points on other data sets
+        self._opening = False  # whether the goal came with the run
         self._clock = (0.0, 0.0)  # a time, and the epoch that was due then
         self._next_moment = 0.0
-
-    @property
-    def settings(self) -> Settings:
-        return self.run.settings
 
     @property
     def catching_up(self) -> bool:
@@ -85,8 +52,8 @@ class Session(Task):
         return self._goal is not None
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._undo)
+    def replaying(self) -> bool:
+        return self._opening and self.catching_up
 
     def position(self) -> tuple[int, int | None]:
         """The epoch reached or being caught up with, and the step if that is mid-epoch."""
@@ -97,165 +64,45 @@ class Session(Task):
             return self.run.epoch, self.run.step if self.run.fit.progress.row else None
 
     def _changed(self) -> None:
-        self.revision += 1
+        super()._changed()
         self.moments.clear()
         self.playing &= self.run.status == "running"
         self._clock, self.wake_at, self.problem = (time.monotonic(), self.run.epoch), 0.0, None
 
-    def _check_unlocked(self, names: Iterable[str]) -> None:
-        for name in self.locked.intersection(map(public_name, names)):
-            raise Problem("run.locked", name=label(name))
+    def _begin(self, run: Run) -> None:
+        super()._begin(run)
+        self._goal = None
 
     def open(self, run: Run, epoch: int | None = None, step: int | None = None) -> None:
         """Make `run` the current one, paused, and train it up to an epoch or step if given."""
         with self.lock:
-            self._begin(run)
+            super().open(run)
             self.playing = False
-            self._undo.clear()
             if epoch or step:
                 self._reach(math.inf if step else epoch or 0, step or math.inf)
+                self._opening = True
 
-    def _begin(self, run: Run) -> None:
-        if _numbers(run) > max(SMALL, _numbers(self.run)):
-            check_memory()
-        self._left[self.settings.dataset] = self.settings, self.run.all_points()
-        if run.experiment.table is not None and run.experiment.table is not self.table:
-            self.table = run.experiment.table
-            self._left.pop(UPLOAD, None)
-        self.run, self._goal = run, None
-        self._changed()
-
-    def use_table(self, table: Dataset, **values: Any) -> None:
-        """Switch to the visitor's own rows, keeping the network and training settings."""
+    def load_preset(self, settings: Settings) -> None:
         with self.lock:
-            self._check_unlocked(["dataset"])
-            settings = self._moved_to(UPLOAD).changed(**{"degree": 1, **values})
-            self.open(Run(Experiment(settings, (), table)))
-
-    def _moved_to(self, dataset: str) -> Settings:
-        """The settings that the visitor chose, on another data set's defaults."""
-        chosen = {field_name(k): v for k, v in self.settings.differences().items()}
-        kept = {k: v for k, v in chosen.items() if k not in _OF_THE_DATA}
-        locked = {k: v for k, v in self.settings if public_name(k) in self.locked}
-        return Settings(**{**kept, **locked, "dataset": dataset})
-
-    def change(self, /, **values: Any) -> None:
-        """Change settings. Live ones carry on from the current weights; others start again."""
-        with self.lock:
-            old = self.settings
-            new = old.changed(**values)
-            self._check_unlocked(new.differences(old))
-            if new.dataset != old.dataset:
-                new = self._moved_to(new.dataset).changed(**values)
-            if not (differences := new.differences(old)):
-                return
-            if "axes" in differences and new.dataset == old.dataset:
-                if self.run.all_points().placed:
-                    raise Problem("run.axes_hold_points", setting="axes")
-                self._undo.clear()
-            live = all(CONTROLS[field_name(name)].live for name in differences)
-            groups = {CONTROLS[field_name(name)].group for name in differences}
-            if live and (self.run.status != "diverged" or "training" not in groups):
-                if self.run.step:
-                    self.run.edit(Change(differences))
-                    self._changed()
-                else:  # nothing has been trained yet, so these are the starting settings
-                    goal, edits = self._goal, self._edits_at_start()
-                    self._restart(replace(self.run.experiment, settings=new, edits=edits))
-                    self._goal = goal
-            else:
-                self._restart(self._carried_over(new))
-
-    def _edits_at_start(self) -> tuple[Points | SetWeight, ...]:
-        experiment = self.run.experiment
-        typed = {
-            (e.layer, e.row, e.unit): e
-            for e in experiment.edits
-            if isinstance(e, SetWeight) and not e.step
-        }
-        points = [edit for edit in experiment.restarted().edits if isinstance(edit, Points)]
-        return (*points, *typed.values())
-
-    def _carried_over(self, new: Settings) -> Experiment:
-        """A fresh experiment with the points that still make sense under the new settings."""
-        old, sketch = self.settings, self.run.all_points()
-        if new.dataset != old.dataset:
-            old, sketch = self._left.get(new.dataset, (new, Sketch()))
-        if (new.samples, new.seed) != (old.samples, old.seed):
-            sketch = Sketch(sketch.placed)  # row numbers now mean other rows
-        table = self.table if new.dataset == UPLOAD else None
-        if sketch.placed and (new.features, new.axes) != (old.features, old.axes):
-            # The axes follow the inputs, unless points pin them.
-            plane = (self.run.setup if old is self.settings else Setup.of(old, table)).plane
-            if len(plane.data.columns) > 2:
-                new = new.changed(axes=tuple(plane.data.columns[c].name for c in plane.axes))
-        points = Sketch().edit_to(sketch)
-        return Experiment(new, (points,) if points else (), table)
-
-    def _restart(self, experiment: Experiment) -> None:
-        old, new = self.settings, experiment.settings
-        same_data = data_key(new) == data_key(old)
-        self._begin(Run(experiment, base=self.run.setup.base if same_data else None))
-        if (new.dataset, new.samples, new.seed) != (old.dataset, old.samples, old.seed):
-            self._undo.clear()
+            super().load_preset(settings)
+            self.playing = False
 
     def reset(self) -> None:
-        """Back to the same start. Weights typed before training count as the start, once."""
         with self.lock:
-            fresh = self.run.experiment.restarted(self.settings)
+            super().reset()
             self.playing = False
-            self._restart(replace(fresh, edits=self._edits_at_start()) if self.run.step else fresh)
 
-    def new_start(self) -> None:
+    def reset_view(self) -> None:
         with self.lock:
-            self.change(start_seed=(self.settings.run_seed + 1) % 2**32)
-
-    def edit_points(self, edit: Points, joined: bool = False) -> None:
-        """`joined` continues the previous edit's gesture, so that one Undo takes back both."""
-        with self.lock:
-            before = self.run.all_points()
-            self._move_points(edit)
-            if edit and not (joined and self._undo):
-                self._undo.append(before)
-
-    def _move_points(self, edit: Points) -> None:
-        self._check_unlocked(["points"])
-        if edit:
-            self.run.edit(edit)
+            self.view_resets += 1
             self._changed()
-
-    def clear_points(self) -> None:
-        """Remove every placed point and bring back every erased row."""
-        with self.lock:
-            self.edit_points(self.run.all_points().edit_to(Sketch()))
-
-    def undo(self) -> None:
-        with self.lock:
-            if self._undo:
-                self._move_points(self.run.all_points().edit_to(self._undo[-1]))
-                self._undo.pop()
-
-    def set_weight(self, layer: int, row: int, unit: int, value: float) -> None:
-        with self.lock:
-            self._check_unlocked(["weights"])
-            self.run.edit(SetWeight(layer, row, unit, value))
-            self._changed()
-
-    def stopping_rule(self) -> str | None:
-        """The setting that has stopped the run, if one has."""
-        rule = _RULES.get(self.run.status)
-        return rule if rule and getattr(self.settings, field_name(rule)) is not None else None
-
-    def _lift_stop(self) -> None:
-        """Asking a stopped run for more switches off the rule that stopped it."""
-        while rule := self.stopping_rule():
-            self.change(**{rule: None})
 
     def play(self) -> None:
         with self.lock:
-            self._lift_stop()
+            notice = self._lift_stop()
             self.playing = True
             self._changed()
+            self.notice = notice
         self.touch()
 
     def pause(self) -> None:
@@ -275,9 +122,10 @@ class Session(Task):
     def step(self, batch: bool = False) -> None:
         """Pause after one more epoch, or one more batch."""
         with self.lock:
-            self._lift_stop()
+            notice = self._lift_stop()
             epoch = self.position()[0] + 1
             self._reach(*((math.inf, self.run.step + 1) if batch else (epoch, math.inf)))
+            self.notice = notice
 
     def seek(self, epoch: int) -> None:
         """Pause at an earlier or later epoch."""
@@ -286,7 +134,7 @@ class Session(Task):
             self._reach(epoch, math.inf)
 
     def _reach(self, epoch: float, step: float) -> None:
-        self.playing, self._goal = False, (epoch, step)
+        self.playing, self._goal, self._opening = False, (epoch, step), False
         self._pursue(0.02)  # most goals are this near, and then the caller sees them met at once
         self._changed()
         self.touch()
@@ -319,7 +167,8 @@ class Session(Task):
                 run.advance(seconds=min(TURN, max(0.001, self._next_moment - now)))
             else:
                 behind = self._keep_pace(now)
-            self.playing &= run.status == "running"
+            if run.status != "running":
+                self.playing, self.notice = False, None  # why it stopped is the news now
             if time.monotonic() >= self._next_moment:
                 cost = time.thread_time()
                 if run.step != step:

@@ -18,8 +18,11 @@ class Event(BaseModel):
     do: Literal[
         "play", "pause", "step", "batch", "reset", "new-start", "speed", "seek", "set", "preset",
         "points", "undo", "clear", "weight", "keep", "curve",
+        "add-layer", "remove-layer", "units", "activation",
     ]  # fmt: skip
-    name: str = ""  # of a speed or preset
+    name: str = ""  # of a speed, preset or activation
+    layer: Index = 0  # among the hidden dense ones
+    by: Literal[-1, 1] = 1  # units
     values: dict[str, str] = {}
     epoch: Annotated[int, Field(ge=0, le=limits.EPOCHS)] = 0
     add: PointList = []

@@ -11,9 +11,11 @@ from playground.analysis.learning_curve import LearningCurve, learning_curve, ov
 from playground.charts import frames, scene
 from playground.charts.weights import weight_window
 from playground.data.plane import Point
+from playground.experiment import shape
+from playground.experiment.carrying import typed_weights
 from playground.experiment.edits import Points
 from playground.experiment.presets import PRESETS, preset
-from playground.experiment.settings import DEFAULT_EPOCHS, label
+from playground.experiment.settings import DEFAULT_EPOCHS
 from playground.experiment.setup import Setup
 from playground.texts import Message, Problem
 from playground.training.explain import advice, explain
@@ -40,6 +42,7 @@ class Feed:
         self._link, self._ask = Link(), Ask()
         self._notice: tuple[str, Message] | None = None  # about the latest event
         self._noticed_at = 0  # the session's revision then; another page's change outdates it
+        self._reset_at = -1  # the session's revision after a Reset that kept typed weights
         self._painted: Setup | None = None
         self._picture = 0  # goes up when the data set's points must be sent again
         self._frame_seconds, self._frame_bytes = 0.0, 0
@@ -60,18 +63,28 @@ class Feed:
             self._noticed_at = self._session.revision
 
     def _act(self, event: Event) -> None:
-        session = self._session
+        session, settings = self._session, self._session.settings
         add, drop = (tuple(Point(*p) for p in points) for points in (event.add, event.drop))
         actions: dict[str, Callable[[], None]] = {
             "play": session.play,
             "pause": session.pause,
             "step": session.step,
             "batch": lambda: session.step(batch=True),
-            "reset": session.reset,
+            "reset": self._reset,
             "new-start": session.new_start,
             "speed": lambda: session.set_speed(event.name),
             "seek": lambda: session.seek(event.epoch),
             "set": lambda: session.change(**event.values),
+            "add-layer": lambda: session.change(**shape.with_layer_added(settings)),
+            "remove-layer": lambda: session.change(
+                **shape.without_layer(settings, len(settings.hidden) - 1)
+            ),
+            "units": lambda: session.change(
+                **shape.with_units_added(settings, event.layer, event.by)
+            ),
+            "activation": lambda: session.change(
+                **shape.with_activation(settings, event.layer, event.name)
+            ),
             "preset": lambda: self._load_preset(event.name),
             "points": lambda: session.edit_points(
                 Points(add, drop, tuple(event.erase)), event.joined
@@ -84,16 +97,22 @@ class Feed:
             "keep": self._keep,
             "curve": self._toggle_curve,
         }
-        rule = session.stopping_rule()
         actions[event.do]()
-        if rule and event.do in ("play", "step", "batch"):
-            self._notice = "state", Message("stage.rule_lifted", name=label(rule))
+
+    def _reset(self) -> None:
+        """The first Reset keeps the weights typed before training, and the next clears them."""
+        session = self._session
+        if self._reset_at == session.revision:
+            session.forget_weights()
+            return
+        session.reset()
+        if typed_weights(session.run.experiment.edits) and "weights" not in session.locked:
+            self._reset_at = session.revision
+            session.notice = session.notice or Message("stage.weights_stay")
 
     def _load_preset(self, name: str) -> None:
         if name in PRESETS:
-            self._session.change(**dict(preset(name)))
-            self._session.clear_points()  # or it would not show what it claims; Undo is there
-            self._session.reset()
+            self._session.load_preset(preset(name))
 
     def _keep(self) -> None:
         self._notice = "done", keep_current()
@@ -168,6 +187,8 @@ class Feed:
         session, lang = self._session, self._guest.lang
         if self._notice and self._noticed_at == session.revision:
             return {"tone": self._notice[0], "text": self._notice[1].render(lang)}
+        if session.notice:
+            return {"tone": "state", "text": session.notice.render(lang)}
         if message := session.problem or explain(session.run):
             trouble = (
                 message.key in ("run.diverged", "run.bouncing", "run.flattened") or session.problem

@@ -104,6 +104,7 @@ def describe(session: Session, lang: str) -> dict[str, object]:
     return {
         "settings": settings.spelled(),
         "preset": preset_name(session),
+        "viewResets": session.view_resets,
         "speed": session.speed,
         "locked": sorted(session.locked),
         "hidden": sorted(session.hidden),
@@ -124,7 +125,7 @@ def describe(session: Session, lang: str) -> dict[str, object]:
         "erased": np.array(sorted(setup.sketch.erased), np.int32),
         # Moving a row would lose its values in the columns that are not drawn.
         "movable": not scene.unseen_columns(setup),
-        "canClear": run.all_points() != Sketch(),
+        "canClear": setup.sketch != Sketch(),
         "canUndo": session.can_undo,
         "empty": setup.obstacle is not None,
         "diagram": diagram(setup, lang),

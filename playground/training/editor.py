@@ -1,0 +1,286 @@
+"""A visitor's current run, and every way of changing it.
+
+An edit acts on what is on screen. After a rewind it starts a new future: `notice` says what that
+leaves out, and Undo leads back to the old future's points.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any
+
+from playground.data.dataset import Dataset
+from playground.data.sources import UPLOAD
+from playground.experiment.carrying import Drawing, axis_names, carry_weights, typed_weights
+from playground.experiment.edits import Change, Edit, Experiment, Points, SetWeight, Sketch
+from playground.experiment.settings import CONTROLS, Settings, field_name, label, public_name
+from playground.experiment.setup import Setup, base_for, data_key
+from playground.texts import Message, Problem
+from playground.training.memory import check_memory
+from playground.training.run import Run
+from playground.training.scheduler import TurnLock
+
+UNDO_STEPS = 100
+SMALL = 1_000_000  # numbers held; a run this small is never refused for want of memory
+_RULES = {"epochs": "epochs", "target": "target_loss", "early": "patience"}  # by a run's status
+# These describe one data set, so they do not follow the visitor to another.
+_OF_THE_DATA = ("samples", "features", "axes", "conv", "threshold", "class_weight", "output")
+
+
+def _numbers(run: Run) -> int:
+    """Roughly how many a run holds: its rows, and its weights in every checkpoint and moment."""
+    setup = run.setup
+    return (
+        setup.data.x.size
+        + len(setup.data.y) * len(setup.encoder.terms)
+        + 200 * run.network.params.size
+    )
+
+
+class Editor:
+    """Every method is safe to call while the run trains; hold `lock` to read `run` directly.
+
+    A method that raises Problem has changed nothing.
+    """
+
+    def __init__(self, run: Run) -> None:
+        self.lock = TurnLock()
+        self.run = run
+        self.table: Dataset | None = run.experiment.table  # kept while other data is tried
+        self.locked: frozenset[str] = frozenset()  # public names, "points" and "weights"
+        self.hidden: frozenset[str] = frozenset()  # locked controls that are not even shown
+        self.revision = 0  # goes up whenever anything changes, other than by training
+        self.notice: Message | None = None  # what the last change did besides what was asked
+        # Each of these two is by data set.
+        self._undo = defaultdict[str, deque[Drawing]](lambda: deque(maxlen=UNDO_STEPS))
+        self._left: dict[str, Drawing] = {}
+        self._lifted: dict[str, object] = {}  # stopping rules that are off until the next start
+
+    @property
+    def settings(self) -> Settings:
+        return self.run.settings
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo[self.settings.dataset])
+
+    @property
+    def replaying(self) -> bool:
+        """Whether the run is still on its way to where a link left it."""
+        return False
+
+    def _changed(self) -> None:
+        self.revision += 1
+        self.notice = None
+
+    def _check_unlocked(self, names: Iterable[str]) -> None:
+        for name in self.locked.intersection(map(public_name, names)):
+            raise Problem("run.locked", name=label(name))
+
+    def _drawing(self) -> Drawing:
+        """The points on screen. Those that a replay has yet to reach count as there."""
+        return Drawing.of(self.run.ahead() if self.replaying else self.run.setup)
+
+    # Another run
+
+    def _begin(self, run: Run) -> None:
+        if _numbers(run) > max(SMALL, _numbers(self.run)):
+            check_memory()
+        self._left[self.settings.dataset] = self._drawing()
+        if run.experiment.table is not None and run.experiment.table is not self.table:
+            self.table = run.experiment.table
+            self._left.pop(UPLOAD, None)
+        self.run = run
+        self._changed()
+
+    def open(self, run: Run) -> None:
+        """Make `run` the current one."""
+        with self.lock:
+            self._begin(run)
+            self._undo[run.settings.dataset].clear()
+            self._lifted = {}
+
+    def use_table(self, table: Dataset, **values: Any) -> None:
+        """Switch to the visitor's own rows, keeping the network and training settings."""
+        with self.lock:
+            self._check_unlocked(["dataset"])
+            settings = self._with_stops(self._moved_to(UPLOAD)).changed(**{"degree": 1, **values})
+            self.open(Run(Experiment(settings, (), table)))
+
+    def load_preset(self, settings: Settings) -> None:
+        """Start from these settings with nothing made by hand. Undo brings the points back."""
+        with self.lock:
+            self._check_unlocked([*settings.differences(self.settings), "points", "weights"])
+            self._start(self._setup_for(settings), ())
+            self._lifted = {}
+            if (cleared := self._left.get(settings.dataset)) and cleared.sketch != Sketch():
+                self._undo[settings.dataset].append(cleared)
+
+    def _setup_for(self, settings: Settings) -> Setup:
+        if data_key(settings) == data_key(self.settings):
+            return Setup(settings, self.run.setup.base)
+        return Setup(settings, base_for(settings, self.table))
+
+    def _start(self, setup: Setup, weights: tuple[SetWeight, ...]) -> None:
+        """Begin at epoch 0, with the setup's points and these weights in place."""
+        old, shown = self.run, self._drawing()
+        points = Sketch().edit_to(setup.sketch)
+        edits: tuple[Edit, ...] = (points, *weights) if points else weights
+        table = self.table if setup.settings.dataset == UPLOAD else None
+        self._begin(Run(Experiment(setup.settings, edits, table), base=setup.base))
+        lost = self._leave_future(old.settings.dataset, old.later, Drawing.of(old.ahead()), shown)
+        first = typed_weights(edit for edit in old.experiment.edits if not edit.step)
+        others = typed_weights(edit for edit in old.experiment.edits if edit.step)
+        self._announce(lost, len(first) - len(weights) + len(others))
+
+    def _start_again(self, settings: Settings, keep_weights: bool = True) -> None:
+        """Begin at epoch 0, with the points and typed weights that fit these settings."""
+        setup, same_set = self._setup_for(settings), settings.dataset == self.settings.dataset
+        if drawing := self._drawing() if same_set else self._left.get(settings.dataset):
+            setup = drawing.onto(setup)
+        typed = typed_weights(edit for edit in self.run.experiment.edits if not edit.step)
+        if typed and "weights" in self.locked:
+            shapes = [[x.weight_shape for x in s.blueprint.layers] for s in (self.run.setup, setup)]
+            if shapes[0] != shapes[1]:
+                raise Problem("run.locked_weights")
+        elif keep_weights and same_set:
+            typed = carry_weights(typed, self.run.setup, setup)
+        else:
+            typed = ()
+        self._start(setup, typed)
+
+    def reset(self) -> None:
+        """Back to the same start. Weights typed before training are part of it."""
+        with self.lock:
+            self._start_again(self._with_stops(self.settings))
+            self._lifted = {}
+
+    def forget_weights(self) -> None:
+        """Back to the start without the typed weights, unless they are locked."""
+        with self.lock:
+            self._start_again(self._with_stops(self.settings), keep_weights=False)
+            self._lifted = {}
+
+    def new_start(self) -> None:
+        with self.lock:
+            self.change(start_seed=(self.settings.run_seed + 1) % 2**32)
+
+    # Settings
+
+    def _moved_to(self, dataset: str) -> Settings:
+        """The settings that the visitor chose, on another data set's defaults."""
+        chosen = {field_name(k): v for k, v in self.settings.differences().items()}
+        kept = {k: v for k, v in chosen.items() if k not in _OF_THE_DATA}
+        locked = {k: v for k, v in self.settings if public_name(k) in self.locked}
+        return Settings(**{**kept, **locked, "dataset": dataset})
+
+    def change(self, /, **values: Any) -> None:
+        """Change settings. Live ones carry on from the current weights; others start again."""
+        with self.lock:
+            old, named = self.settings, {field_name(name) for name in values}
+            new = old.changed(**values)
+            self._check_unlocked(new.differences(old))
+            if new.dataset != old.dataset:
+                new = self._moved_to(new.dataset).changed(**values)
+            differences = new.differences(old)
+            if "axes" in differences and new.dataset == old.dataset:
+                self._check_axes(new)
+            controls = [CONTROLS[field_name(name)] for name in differences]
+            broken = self.run.status == "diverged" and any(c.group == "training" for c in controls)
+            if broken or not all(control.live for control in controls):
+                stops = self._with_stops(new).changed(**values)
+                self._start_again(stops, keep_weights="start-seed" not in differences)
+                self._lifted = {}
+            elif differences and (self.run.step or self.run.later):
+                self._edit(Change(differences))
+            elif differences:  # nothing has been trained yet, so these are the starting settings
+                self._start_again(new)
+            self._lifted = {k: v for k, v in self._lifted.items() if k not in named}
+
+    def _check_axes(self, settings: Settings) -> None:
+        drawing = self._drawing()
+        if drawing.sketch.placed and drawing.axes != axis_names(self._setup_for(settings)):
+            raise Problem("run.axes_hold_points", setting="axes")
+
+    def _lift_stop(self) -> Message | None:
+        """Asking a stopped run for more switches off the rule that stopped it, for this run."""
+        notice = None
+        while (rule := _RULES.get(self.run.status)) and getattr(self.settings, rule) is not None:
+            value = getattr(self.settings, rule)
+            self.change(**{rule: None})
+            self._lifted[rule], notice = value, Message("run.rule_lifted", name=label(rule))
+        return notice
+
+    def _with_stops(self, settings: Settings) -> Settings:
+        off = {rule: v for rule, v in self._lifted.items() if getattr(settings, rule) is None}
+        return settings.changed(**off)
+
+    # Points and weights
+
+    def _edit(self, *edits: Edit, undoing: bool = False) -> None:
+        run, shown = self.run, self._drawing()
+        later, ahead = run.later, shown if undoing else Drawing.of(run.ahead())
+        run.edit(*_edits_between(run.setup, shown.onto(run.setup)), *edits)
+        self._changed()
+        if not run.later:
+            lost = self._leave_future(self.settings.dataset, later, ahead, shown)
+            self._announce(lost, len(typed_weights(later)))
+
+    def _leave_future(
+        self, dataset: str, later: tuple[Edit, ...], ahead: Drawing, shown: Drawing
+    ) -> list[Message]:
+        """Let Undo reach the old future's points. Returns what else is said of its edits."""
+        now, lost = self.settings.spelled(), []
+        changes = {k: v for e in later if isinstance(e, Change) for k, v in e.values.items()}
+        for name, word in changes.items():
+            if word != now[public_name(name)] and field_name(name) not in self._lifted:
+                lost.append(Message("run.later_change", name=label(name), value=word))
+        if ahead.sketch not in (shown.sketch, self.run.setup.sketch):
+            self._undo[dataset].append(ahead)
+            lost.append(Message("run.later_points"))
+        return lost
+
+    def _announce(self, lost: list[Message], weights: int) -> None:
+        if weights:
+            lost = [Message("run.lost_weights", count=weights), *lost]
+        if lost:
+            things = reduce(lambda a, b: Message("run.and", first=a, second=b), lost)
+            self.notice = Message("run.left_out", things=things)
+
+    def edit_points(self, edit: Points, joined: bool = False) -> None:
+        """`joined` continues the previous edit's gesture, so that one Undo takes back both."""
+        with self.lock:
+            self._check_unlocked(["points"])
+            if not edit:
+                return
+            before, notice = self._drawing(), self.notice
+            self._edit(edit)
+            if joined and self.can_undo:
+                self.notice = self.notice or notice
+            else:
+                self._undo[self.settings.dataset].append(before)
+
+    def clear_points(self) -> None:
+        """Remove every placed point and bring back every erased row."""
+        with self.lock:
+            self.edit_points(self._drawing().sketch.edit_to(Sketch()))
+
+    def undo(self) -> None:
+        """Take back the last gesture, even if it lies ahead."""
+        with self.lock:
+            self._check_unlocked(["points"])
+            if steps := self._undo[self.settings.dataset]:
+                now = self._drawing().onto(self.run.setup)
+                self._edit(*_edits_between(now, steps[-1].onto(now)), undoing=True)
+                steps.pop()
+
+    def set_weight(self, layer: int, row: int, unit: int, value: float) -> None:
+        with self.lock:
+            self._check_unlocked(["weights"])
+            self._edit(SetWeight(layer, row, unit, value))
+
+
+def _edits_between(old: Setup, new: Setup) -> list[Edit]:
+    """For two setups that differ only in their points, and in the axes that those lie on."""
+    changes, points = new.settings.differences(old.settings), old.sketch.edit_to(new.sketch)
+    return [*([Change(changes)] if changes else []), *([points] if points else [])]
