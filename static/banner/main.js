@@ -1,43 +1,51 @@
 /** The bar's task and goal. playground/ui/banner.py is the other half. */
+
+/** @import {Mount} from "../lib/messages.js" */
+/** @import {Answer} from "./messages.js" */
 import { watch } from "../address/follow.js";
 import { attach, el, setText } from "../lib/dom.js";
+import { Popup } from "../lib/popup.js";
 import { unpack } from "../lib/wire.js";
 
-let words = {};
+/** @type {Answer["words"] | null} */
+let words = null;
+/** @type {import("../address/messages.js").Mark[]} */
 let marks = [];
 let shown = "";
 
 const [title, task, whole, heading] = [el("b"), el("span"), el("p"), el("h2")];
-const panel = el("div.panel", { popover: "auto", "data-testid": "task" }, heading, whole);
+const panel = el("div.panel", { "data-testid": "task" }, heading, whole);
 const more = el("span.more");
 const lines = el("span.lines", {}, title, " ", task);
-const summary = el("button.summary", { type: "button", onclick: place }, lines, more);
-summary.popoverTargetElement = panel;
+const summary = el("button.summary", { type: "button", onclick: togglePanel }, lines, more);
+const popup = new Popup(summary, panel);
 // Only the verdict is announced: the figures change twice a second.
 const verdict = el("span.verdict", { role: "status" });
 const list = el("ul");
 const goal = el("div.goal", { "data-testid": "goal" }, verdict, list);
 const root = el("div.banner", { "data-testid": "banner" }, summary, goal, panel);
 
-function place() {
+function togglePanel() {
   const { left, bottom } = root.getBoundingClientRect();
   panel.style.setProperty("--left", `${left}px`);
   panel.style.setProperty("--top", `${bottom + 8}px`);
+  popup.toggle();
 }
 
 function showGoal() {
   const state = JSON.stringify([marks, words]);
-  if (state === shown) return;
+  if (!words || state === shown) return;
+  const labels = words;
   shown = state;
   const done = marks.every(([, met]) => met);
   goal.hidden = !marks.length;
-  goal.dataset.met = done && marks.length > 0;
-  setText(verdict, (done ? words.done : words.goal) ?? "");
+  goal.dataset.met = `${done && marks.length > 0}`;
+  setText(verdict, done ? words.done : words.goal);
   list.replaceChildren(
     ...marks.map(([label, met, value]) => {
       const tick = el(
         "i",
-        { role: "img", "aria-label": met ? words.met : words.unmet },
+        { role: "img", "aria-label": met ? labels.met : labels.unmet },
         met && "✓",
       );
       const figure = el(value.includes(".") ? "span.figure.moving" : "span.figure", {}, value);
@@ -51,6 +59,7 @@ watch((state) => {
   showGoal();
 });
 
+/** @param {Mount<Answer>} component */
 export default function ({ data, parentElement }) {
   const said = unpack(data);
   words = said.words;

@@ -1,21 +1,32 @@
 /** Saves a file that Python has just made. A picture arrives as SVG, and is saved as PNG. */
+
+/** @import {Mount} from "../lib/messages.js" */
+/** @import {Answer, MadeFile} from "./messages.js" */
+import { contextOf } from "../lib/canvas.js";
 import { el } from "../lib/dom.js";
 import { unpack } from "../lib/wire.js";
 
 const SHARPNESS = 3; // pixels for each of the SVG's, enough for print
 let saved = "";
 
-/** Drawn here because the browser has the fonts, Chinese included, that a server may lack. */
+/**
+ * Drawn here because the browser has the fonts, Chinese included, that a server may lack.
+ * @param {Blob} svg
+ * @returns {Promise<Blob>}
+ */
 async function toPng(svg) {
   const image = el("img", { src: URL.createObjectURL(svg) });
   await image.decode();
   const [width, height] = [image.width * SHARPNESS, image.height * SHARPNESS];
   const canvas = el("canvas", { width, height });
-  canvas.getContext("2d").drawImage(image, 0, 0, width, height);
+  contextOf(canvas).drawImage(image, 0, 0, width, height);
   URL.revokeObjectURL(image.src);
-  return new Promise((resolve) => canvas.toBlob(resolve, "image/png"));
+  return new Promise((resolve, reject) => {
+    canvas.toBlob((png) => (png ? resolve(png) : reject(new Error("The picture is too large"))));
+  });
 }
 
+/** @param {MadeFile} file */
 async function save({ name, type, bytes }) {
   const blob = new Blob([bytes], { type });
   const href = URL.createObjectURL(name.endsWith(".png") ? await toPng(blob) : blob);
@@ -23,6 +34,7 @@ async function save({ name, type, bytes }) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** @param {Mount<Answer>} component */
 export default function ({ data }) {
   const file = unpack(data);
   if (!file || file.id === saved) return;

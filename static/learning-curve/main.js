@@ -3,6 +3,8 @@
  * trains, so it cannot wait for Plotly to load, nor blink as Plotly does on each new figure.
  */
 
+/** @import {Mount} from "../lib/messages.js" */
+/** @import {Answer, Line} from "./messages.js" */
 import { readTheme } from "../lib/canvas.js";
 import { Chart, legendLine } from "../lib/chart.js";
 import { attach, el } from "../lib/dom.js";
@@ -10,12 +12,7 @@ import { count, number } from "../lib/format.js";
 import { Tooltip } from "../lib/tooltip.js";
 import { unpack } from "../lib/wire.js";
 
-/**
- * @typedef {{split: string, color: string, dash: number[], mean: Float64Array, low: Float64Array,
- *            high: Float64Array}} Line
- * @type {{rows: number[], lines: Line[], top: number, words: Record<string, string>,
- *         baseline: {value: number, color: string} | null}}
- */
+/** @type {Answer} */
 let curve;
 
 const chart = new Chart(draw);
@@ -23,6 +20,10 @@ const legend = el("div.legend.row.wrap");
 const root = el("div.curve", { "data-testid": "learning-curve" }, legend, chart.node);
 const tooltip = new Tooltip(root);
 
+/**
+ * @param {Line} line
+ * @param {number[]} places
+ */
 function band({ low, high, color }, places) {
   const { ctx, to } = chart;
   const known = places.filter((i) => Number.isFinite(low[i]));
@@ -55,9 +56,10 @@ function draw() {
     for (const i of places) chart.dot(i, mean[i], color);
   }
   ctx.restore();
-  root.dataset.points = lines[1].mean.filter(Number.isFinite).length;
+  root.dataset.points = `${lines[1].mean.filter(Number.isFinite).length}`;
 }
 
+/** @param {number} i the index of a size */
 function reading(i) {
   const figures = curve.lines.map(
     ({ split, mean, low, high }) =>
@@ -71,6 +73,7 @@ chart.canvas.onpointermove = chart.canvas.onpointerup = ({ offsetX, clientX, cli
   tooltip.show(reading(misses.indexOf(Math.min(...misses))), clientX, clientY);
 };
 
+/** @param {Mount<Answer>} component */
 export default function ({ data, parentElement }) {
   readTheme(parentElement.host);
   curve = unpack(data);

@@ -1,14 +1,13 @@
 /** J by epoch while the Digits page trains. Plotly would take a second to load, and then blink. */
 
+/** @import {Mount} from "../lib/messages.js" */
+/** @import {Answer} from "./messages.js" */
 import { readTheme } from "../lib/canvas.js";
 import { Chart, countScale, legendLine, scaleFor } from "../lib/chart.js";
 import { attach, el } from "../lib/dom.js";
 import { unpack } from "../lib/wire.js";
 
-/**
- * @type {{epochs: Int32Array, last: number, words: Record<string, string>,
- *         lines: {name: string, color: string, dash: number[], values: Float32Array}[]}}
- */
+/** @type {Answer} */
 let curves;
 
 const chart = new Chart(draw);
@@ -23,10 +22,11 @@ function draw() {
   if (!chart.begin(countScale(last, words.epoch), { ...up, title: words.loss })) return;
   for (const { values, color, dash } of lines) {
     chart.line(epochs, values, color, { dash });
-    chart.dot(epochs.at(-1), values.at(-1), color);
+    chart.dot(epochs[epochs.length - 1], values[values.length - 1], color);
   }
 }
 
+/** @param {Mount<Answer>} component */
 export default function ({ data, parentElement }) {
   readTheme(parentElement.host);
   curves = unpack(data);

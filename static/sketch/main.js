@@ -1,22 +1,31 @@
 /** A pad to draw a digit on, beside what the network sees and says. Python does the reading. */
+
+/** @import {Mount} from "../lib/messages.js" */
+/** @import {Answer, Stroke, Values} from "./messages.js" */
+import { contextOf } from "../lib/canvas.js";
 import { Chooser } from "../lib/chooser.js";
 import { attach, el, fill, setText } from "../lib/dom.js";
-import { percent } from "../lib/format.js";
+import { fixed, percent } from "../lib/format.js";
 import { unpack } from "../lib/wire.js";
 
 const PAD = 480; // canvas pixels
 
 // Module state outlives a remount.
+/** @type {Chooser<Values>} */
 const chooser = new Chooser();
-let view, latest;
+const view = build();
+/** @type {Answer} */
+let latest;
+/** @type {Stroke[]} */
 let strokes = [];
 let drawn = false; // whether the strokes are the visitor's, and not an example
-let pen = null; // the id of the pointer that is down
+/** @type {number | null} the id of the pointer that is down */
+let pen = null;
 
-/** @param {number[][][] | null} drawing the whole of it, or null to ask for the next example */
+/** @param {Stroke[] | null} drawing the whole of it, or null to ask for the next example */
 function send(drawing) {
   chooser.choose({ strokes: drawing });
-  view.root.ariaBusy = true;
+  view.root.ariaBusy = "true";
 }
 
 const isFull = () => strokes.flat().length >= latest.most;
@@ -24,12 +33,14 @@ const isFull = () => strokes.flat().length >= latest.most;
 /** @param {PointerEvent} event */
 function extend(event) {
   const box = view.pad.getBoundingClientRect();
+  /** @param {number} value */
   const share = (value) => Math.round(1000 * Math.min(1, Math.max(0, value))) / 1000;
   const x = share((event.clientX - box.left) / box.width);
   const y = share((event.clientY - box.top) / box.height);
-  const last = strokes.at(-1).at(-1);
+  const stroke = strokes[strokes.length - 1];
+  const last = stroke.at(-1);
   if (isFull() || (last && Math.hypot(x - last[0], y - last[1]) < 0.004)) return;
-  strokes.at(-1).push([x, y]);
+  stroke.push([x, y]);
   changed();
 }
 
@@ -55,10 +66,24 @@ function clear() {
   changed();
 }
 
+/** @param {number} digit */
+function makeBar(digit) {
+  const [logit, length, chance] = [el("span.soft"), el("u"), el("span")];
+  const node = el("div.bar", {}, el("b", {}, `${digit}`), logit, el("i", {}, length), chance);
+  return { node, logit, length, chance };
+}
+
 function build() {
+  /**
+   * @param {number} side
+   * @param {import("../lib/dom.js").Props} [props]
+   */
   const canvas = (side, props) =>
     el("canvas", { width: side, height: side, role: "img", ...props });
-  const lift = (event) => event.pointerId === pen && (pen = null);
+  /** @param {PointerEvent} event */
+  const lift = (event) => {
+    if (event.pointerId === pen) pen = null;
+  };
   const parts = {
     pad: canvas(PAD, {
       "data-testid": "pad",
@@ -76,10 +101,12 @@ function build() {
     logit: el("span.soft"),
     chance: el("span.soft"),
     total: el("p.soft.total"),
-    bars: Array.from({ length: 10 }, (_, digit) =>
-      el("div.bar", {}, el("b", {}, `${digit}`), el("span.soft"), el("i", {}, el("u")), el("span")),
-    ),
+    bars: Array.from({ length: 10 }, (_, digit) => makeBar(digit)),
   };
+  /**
+   * @param {HTMLCanvasElement} picture
+   * @param {string} size
+   */
   const step = (picture, size) => el("figure", {}, picture, el("figcaption.soft", {}, size));
   const steps = [step(parts.bitmap, "32 × 32"), step(parts.counts, "8 × 8")];
   const buttons = el("div.buttons", {}, parts.clear, parts.example);
@@ -88,13 +115,13 @@ function build() {
     "div.sketch",
     { "data-testid": "sketch" },
     el("div", {}, el("div.pad", {}, parts.pad, parts.hint), el("div.steps", {}, buttons, ...steps)),
-    el("div", {}, parts.answer, head, ...parts.bars, parts.total),
+    el("div", {}, parts.answer, head, ...parts.bars.map(({ node }) => node), parts.total),
   );
   return { ...parts, root };
 }
 
 function paintPad() {
-  const context = view.pad.getContext("2d");
+  const context = contextOf(view.pad);
   context.clearRect(0, 0, PAD, PAD);
   const strokeStyle = drawn ? "#fff" : "#9aa6b5";
   Object.assign(context, { lineWidth: PAD / 24, lineCap: "round", lineJoin: "round", strokeStyle });
@@ -108,39 +135,47 @@ function paintPad() {
   setText(view.hint, latest.problem ?? hint);
 }
 
-/** White ink, as opaque as each value is near to `full`. */
+/**
+ * White ink, as opaque as each value is near to `full`.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Uint8Array} values
+ * @param {number} full
+ */
 function paintPixels(canvas, values, full) {
   const image = new ImageData(canvas.width, canvas.height);
-  values.forEach((value, i) => image.data.set([255, 255, 255, (255 * value) / full], 4 * i));
-  canvas.getContext("2d").putImageData(image, 0, 0);
-}
-
-function paintReading({ reading, words }) {
-  view.bars.forEach((row, digit) => {
-    const [, logit, track, chance] = row.children;
-    const p = reading?.probabilities[digit] ?? 0;
-    setText(logit, reading ? reading.logits[digit].toFixed(1).replace("-", "−") : "");
-    setText(chance, reading ? percent(p) : "");
-    track.firstChild.style.width = percent(p);
-    row.classList.toggle("top", digit === reading?.digit);
+  values.forEach((value, i) => {
+    image.data.set([255, 255, 255, (255 * value) / full], 4 * i);
   });
-  setText(view.answer, reading ? fill(words.answer, reading) : words.empty);
-  view.root.dataset.digit = reading?.digit ?? "";
+  contextOf(canvas).putImageData(image, 0, 0);
 }
 
+/** @param {Answer} answer */
+function paintReading({ reading, words }) {
+  view.bars.forEach(({ node, logit, length, chance }, digit) => {
+    const p = reading?.probabilities[digit] ?? 0;
+    setText(logit, reading ? fixed(reading.logits[digit], 1) : "");
+    setText(chance, reading ? percent(p) : "");
+    length.style.width = `${100 * p}%`;
+    node.classList.toggle("top", digit === reading?.digit);
+  });
+  setText(view.answer, reading ? fill(words.answer, { digit: reading.digit }) : words.empty);
+  view.root.dataset.digit = `${reading?.digit ?? ""}`;
+}
+
+/** @param {Mount<Answer>} component */
 export default function ({ data, parentElement, setTriggerValue }) {
   latest = unpack(data);
-  view ??= build();
   chooser.connect(setTriggerValue, latest);
   if (!view.root.isConnected) pen = null; // a pad that was taken away never hears the pen lift
   // While Python is behind the pen, its copy of the drawing must not undo a stroke.
   if (!chooser.busy && pen === null) ({ strokes, drawn } = latest);
-  view.root.ariaBusy = chooser.busy;
+  view.root.ariaBusy = `${chooser.busy}`;
 
   const { words } = latest;
-  for (const name of ["clear", "example", "logit", "chance", "total"])
+  for (const name of /** @type {const} */ (["clear", "example", "logit", "chance", "total"]))
     setText(view[name], words[name]);
-  for (const name of ["pad", "bitmap", "counts"]) view[name].ariaLabel = words[name];
+  for (const name of /** @type {const} */ (["pad", "bitmap", "counts"]))
+    view[name].ariaLabel = words[name];
   paintPad();
   paintPixels(view.bitmap, latest.bitmap, 1);
   paintPixels(view.counts, latest.counts, 16);

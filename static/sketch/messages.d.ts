@@ -1,0 +1,28 @@
+/** Messages to and from playground/ui/digits/sketch.py. */
+
+import type { Envelope } from "../lib/messages.js";
+
+/** From 0 to 1, starting at the pad's top left. */
+export type Stroke = [x: number, y: number][];
+
+export interface Answer extends Envelope {
+  strokes: Stroke[];
+  /** Whether the strokes are the visitor's, and not an example. */
+  drawn: boolean;
+  /** 32 × 32, each 0 or 1. */
+  bitmap: Uint8Array;
+  /** 8 × 8, each from 0 to 16. */
+  counts: Uint8Array;
+  reading: { logits: number[]; probabilities: number[]; digit: number; drawn: boolean } | null;
+  /** How many points the pad holds. */
+  most: number;
+  problem: string | null;
+  words: Record<Label | "answer" | "empty" | "full" | "hint", string>;
+}
+
+type Label = "pad" | "bitmap" | "counts" | "clear" | "example" | "logit" | "chance" | "total";
+
+export interface Values {
+  /** The whole drawing, or null to ask for the next example. */
+  strokes: Stroke[] | null;
+}
