@@ -1,0 +1,169 @@
+"""What needs both Python and Node. The browser code's own tests are in tests/js."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pytest
+from pydantic import BaseModel
+
+from playground.charts.wire import pack
+from playground.training.scheduler import Job
+from playground.ui.link import Envelope
+from tests import typescript
+
+ROOT = Path(__file__).parents[1]
+TSC = ROOT / "node_modules/typescript/bin/tsc"
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("node") and TSC.exists()), reason="needs Node, and `npm ci`"
+)
+
+
+def node(*arguments, given=None):
+    return subprocess.run(
+        ["node", *arguments], input=given, cwd=ROOT, capture_output=True, encoding="utf-8"
+    )
+
+
+# To add a component, write a function here that yields its page in each state that changes what
+# Python sends. Jobs finish at once. `hears` pairs a type that the browser sends with the model
+# that reads it, as in {"Numbered<own.Event>": Event, "Partial<own.View>": View}.
+CASES = {}
+
+
+def component(name, hears=None):
+    def register(pages):
+        CASES[name] = pages, hears or {}
+        return pages
+
+    return register
+
+
+@component("address", hears={"Pick<Ask<object>, 'page' | 'n' | 'have'>": Envelope})
+def address(app):
+    yield app("lessons")
+    yield app(lesson="two-lines")
+
+
+@component("banner")
+def banner(app):
+    yield app(lesson="two-lines")
+
+
+@component("download")
+def download(app):
+    page = app("data")
+    page.session_state["data-tab"] = 1
+    yield page.run()
+    yield page.button("files-plane.png").click().run()
+
+
+@component("gallery")
+def gallery(app):
+    for dataset in ("moons", "curve"):
+        page = app("compare", dataset=dataset)
+        page.segmented_control("compare-view-en").set_value("sweep").run()
+        page.number_input("compare-epochs-en").set_value(2)
+        yield page.button("sweep-start").click().run()
+
+
+@component("learning-curve")
+def learning_curve(app):
+    yield app("diagnose", hidden="none", epochs="3")
+
+
+@component("loss-curve")
+@component("sketch")
+def digits(app):
+    page = app("digits", dataset="digits", hidden="none", samples="200")
+    yield page
+    yield page.button("digits-train").click().run()
+
+
+@pytest.fixture
+def jobs_finish_at_once(monkeypatch):
+    def finish(job):
+        while job.turn() is not None:
+            pass
+
+    monkeypatch.setattr(Job, "touch", finish)
+
+
+def type_errors(folder, declarations, lines):
+    """What tsc says of these lines, in which `own` is the file of declarations."""
+    imports = [
+        f"import type * as own from {json.dumps(str(declarations))};",
+        f"import type {{ Ask, Numbered }} from {json.dumps(str(ROOT / 'static/lib/messages.js'))};",
+    ]
+    (folder / "check.ts").write_text("\n".join([*imports, *lines]), "utf-8")
+    config = {"extends": str(ROOT / "tsconfig.json"), "include": ["check.ts"]}
+    (folder / "tsconfig.json").write_text(json.dumps(config), "utf-8")
+    done = node(TSC, "--project", folder)
+    assert bool(done.returncode) == bool(done.stdout), done.stderr
+    return done.stdout
+
+
+DECLARED = sorted({path.parent.name for path in ROOT.glob("static/*/messages.d.ts")} - {"lib"})
+
+
+@pytest.mark.parametrize("name", DECLARED)
+@pytest.mark.usefixtures("jobs_finish_at_once")
+def test_both_ends_of_a_component_agree_on_its_messages(app, tmp_path, name):
+    pages, hears = CASES[name]
+    answers = []
+    for page in pages(app):
+        assert not page.exception
+        mounted = [element.proto for element in page.get("bidi_component")]
+        answers += [one.bytes for one in mounted if one.component_name == name]
+    assert answers
+    lines = [*typescript.answers_as("own.Answer", answers), *typescript.accepted_by(hears)]
+    errors = type_errors(tmp_path, ROOT / "static" / name / "messages.js", lines)
+    assert not errors, errors
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ({"name": "a", "values": np.zeros(2, np.float32)}, None),
+        ({"name": "a"}, "'values' is missing"),
+        ({"name": "a", "values": np.zeros(2, np.float32), "dash": 1}, "dash"),
+        ({"name": None, "values": np.zeros(2, np.float32)}, "'null' is not assignable"),
+        ({"name": "a", "values": np.zeros(2)}, "Float64Array"),
+    ],
+    ids=["right", "missing", "extra", "wrong type", "wrong dtype"],
+)
+def test_an_answer_that_has_drifted_is_caught(tmp_path, line, complaint):
+    declared = "export interface Answer { lines: { name: string; values: Float32Array }[] }"
+    (tmp_path / "messages.d.ts").write_text(declared, "utf-8")
+    lines = typescript.answers_as("own.Answer", [pack({"lines": [line]})])
+    errors = type_errors(tmp_path, "./messages.js", lines)
+    assert complaint in errors if complaint else not errors
+
+
+class Move(BaseModel):
+    n: int
+    do: Literal["play", "seek"]
+    at: tuple[int, int] | None = None
+    values: dict[str, str] = {}
+
+
+@pytest.mark.parametrize(
+    ("event", "complaint"),
+    [
+        ("{do: 'play', values: {a: string}} | {do: 'seek', at: [number, number]}", None),
+        ("{do: 'play'} | {do: 'stop'}", "stop"),
+        ("{do: 'play'} | {do: 'seek', epoch: number}", "is not assignable to type 'never'"),
+        ("{do: 'seek', at: [number]}", "'[number]' is not assignable"),
+        ("{at: null}", "'do' is missing"),
+    ],
+    ids=["right", "unknown action", "ignored field", "wrong type", "missing"],
+)
+def test_an_event_that_has_drifted_is_caught(tmp_path, event, complaint):
+    (tmp_path / "messages.d.ts").write_text(f"export type Event = {event};", "utf-8")
+    lines = typescript.accepted_by({"Numbered<own.Event>": Move})
+    errors = type_errors(tmp_path, "./messages.js", lines)
+    assert complaint in errors if complaint else not errors
