@@ -5,6 +5,7 @@ when called, so that `--help` need not wait for NumPy.
 """
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -17,16 +18,28 @@ COMMANDS = {
     "diagnose": "say why a model fails, and measure what fixes it",
     "sweep": "train every combination of some settings, over several seeds",
     "inspect": "say how a table is read",
-    "predict": "apply a saved experiment to a table; CSV on standard output",
+    "predict": "apply a saved experiment to a table, and write the answers as CSV",
     "export": "write a saved experiment as Keras, PyTorch or NumPy code",
     "check": "re-score a folder of hand-ins against their assignment",
 }
+
+
+def _print_any_text() -> None:
+    """Files and pipes get UTF-8. Windows would give them a code page that lacks λ or Chinese.
+
+    A terminal keeps its own encoding, since it would garble any other.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     # These products are too small to share between threads. Set before NumPy starts its own.
     for library in ("OPENBLAS", "MKL", "OMP"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    _print_any_text()
     words = list(sys.argv[1:] if argv is None else argv)
     if words and words[0] in COMMANDS:
         name = words.pop(0)

@@ -4,11 +4,13 @@ import argparse
 import os
 import sys
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from playground.cli.options import print_json, print_table
+from playground.cli.options import print_json, print_table, writable
 from playground.sharing.files import Saved, load_saved
+from playground.sharing.writing import check_writable, write_file
 from playground.teaching.assignment import (
     PARAMETER,
     Assignment,
@@ -28,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("assignment", metavar="ASSIGNMENT", help="its link, in quotes, or its file")
     add("folder", metavar="FOLDER", type=Path, help="the hand-ins; sub-folders are searched too")
-    add("--csv", metavar="FILE", type=Path, help="write the whole table, with notes, to a file")
+    add("--csv", metavar="FILE", type=writable, help="write the whole table, with notes, to a file")
     add("--json", action="store_true", help="print the whole table as JSON")
     add("--reports", metavar="FOLDER", type=Path, help="write each hand-in's pictures as a report")
     add("--seconds", type=float, default=SECONDS, help="the longest replay (default: %(default)g)")
@@ -46,14 +48,21 @@ def _assignment(word: str) -> tuple[Assignment, list[Path]]:
     return read_assignment(extras[PARAMETER]), [Path(word)]
 
 
-def _write_report(folder: Path, reports: Path, lang: str, path: Path, saved: Saved) -> None:
+def _report(lang: str, saved: Saved) -> bytes:
     from playground.charts.pictures import report_pictures
     from playground.sharing.report import report_html
 
-    run, target = saved.run, reports / f"{path.relative_to(folder)}.html"
-    page = report_html(run, report_pictures(run, lang), lang=lang, notes=saved.notes)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_text(page, "utf-8", errors="replace")
+    page = report_html(saved.run, report_pictures(saved.run, lang), lang=lang, notes=saved.notes)
+    return page.encode(errors="replace")
+
+
+def _report_files(paths: list[Path], folder: Path, reports: Path) -> dict[Path, Path]:
+    """Where each hand-in's report goes. Find out now, not after the replays, if it cannot."""
+    files = {path: reports / f"{path.relative_to(folder)}.html" for path in paths}
+    for file in files.values():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        check_writable(file)
+    return files
 
 
 def _printable(cell: object) -> object:
@@ -81,16 +90,17 @@ def run(args: argparse.Namespace) -> None:
     paths = hand_ins(args.folder, [*own, *filter(None, (args.csv, args.reports))])
     if not paths:
         raise Problem("assignment.empty_folder", folder=args.folder)
-    # Find out now, not after the replays, that the results have nowhere to go.
-    if args.csv:
-        args.csv.open("ab").close()
-    if args.reports:
-        args.reports.mkdir(parents=True, exist_ok=True)
-    report = args.reports and partial(_write_report, args.folder, args.reports, args.lang)
+    reports = _report_files(paths, args.folder, args.reports) if args.reports else {}
+    draw = partial(_report, args.lang) if reports else None
 
     found = {}
-    for path, result in check_files(assignment, paths, args.seconds, args.jobs, report):
-        found[path] = result
+    for path, result in check_files(assignment, paths, args.seconds, args.jobs, draw):
+        found[path] = replace(result, report=b"")
+        if result.report:
+            write_file(reports[path], result.report)
+        elif reports and result.verdict != "unreadable":
+            note = text("assignment.no_report", args.lang, file=path)
+            print(_printable(note), file=sys.stderr)
         if sys.stderr.isatty():
             left = f"{len(found)} / {len(paths)}" if len(found) < len(paths) else ""
             print(f"{left:<20}", end="\r", file=sys.stderr, flush=True)
@@ -101,13 +111,15 @@ def run(args: argparse.Namespace) -> None:
         for name, path in zip(names, paths, strict=True)
     }
     rows = result_rows(assignment, results, args.lang)
-    if args.csv:
-        import pandas as pd
+    try:
+        if args.csv:
+            import pandas as pd
 
-        from playground.sharing.spreadsheet import to_csv
+            from playground.sharing.spreadsheet import to_csv
 
-        args.csv.write_bytes(to_csv(pd.DataFrame(rows, dtype=object)))
-    if args.json:
-        print_json({"title": assignment.title, "hand_ins": rows})
-    else:
-        _print(rows, results, args.lang)
+            write_file(args.csv, to_csv(pd.DataFrame(rows, dtype=object)))
+    finally:  # a full disk must not cost the results too
+        if args.json:
+            print_json({"title": assignment.title, "hand_ins": rows})
+        else:
+            _print(rows, results, args.lang)

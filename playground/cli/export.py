@@ -3,8 +3,10 @@
 import argparse
 import sys
 
+from playground.cli.options import writable
 from playground.sharing.code import LIBRARIES, export_code
 from playground.sharing.files import load_run
+from playground.sharing.writing import write_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,9 +19,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="hold the trained weights, ready to predict (the default); or else hold the rows, "
         "and train afresh",
     )
+    parser.add_argument(
+        "--output", type=writable, metavar="FILE", help="write here (default: standard output)"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     # Python reads a script as UTF-8, whatever the terminal's own encoding is.
-    sys.stdout.buffer.write(export_code(load_run(args.model), args.to, args.weights).encode())
-    sys.stdout.buffer.flush()
+    script = export_code(load_run(args.model), args.to, args.weights).encode()
+    if args.output:
+        write_file(args.output, script)
+    else:
+        sys.stdout.buffer.write(script)
+        sys.stdout.buffer.flush()

@@ -12,6 +12,7 @@ from playground.data.features import find_column
 from playground.data.sources import UPLOAD
 from playground.experiment.edits import Experiment
 from playground.experiment.settings import CONTROLS, DEFAULT_EPOCHS, Settings, public_name
+from playground.sharing.writing import check_writable
 from playground.texts import Problem, text
 
 
@@ -79,6 +80,12 @@ def _by_name(names: list[str], terms: Sequence[str]) -> tuple[tuple[str, ...], l
         return re.sub(r"(^|\*)([^*^]+)", lambda factor: factor[1] + name(factor[2]), word)
 
     return tuple(map(term, terms)), mentioned
+
+
+def writable(word: str) -> Path:
+    """The type of a flag that names a file to write. A slip in it must not cost a long run."""
+    check_writable(word)
+    return Path(word)
 
 
 def print_json(result: object) -> None:

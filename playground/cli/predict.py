@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from playground.cli.options import writable
 from playground.cli.table_flags import (
     add_table_flags,
     choices_from,
@@ -24,6 +25,7 @@ from playground.metrics.decisions import decide
 from playground.nn import Array
 from playground.sharing.files import load_run
 from playground.sharing.spreadsheet import to_csv
+from playground.sharing.writing import write_file
 from playground.texts import Message
 from playground.training.run import Run
 
@@ -35,6 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="CSV, TSV, text or xlsx; - reads the input")
     parser.add_argument(
         "--keep", metavar="COLUMNS", type=columns, default=[], help="copy these to the output"
+    )
+    parser.add_argument(
+        "--output", type=writable, metavar="FILE", help="write here (default: standard output)"
     )
     add_table_flags(parser, roles=False)
 
@@ -63,6 +68,9 @@ def run(args: argparse.Namespace) -> None:
     named = [*kept, *_answers(model, x)]
     frame = pd.DataFrame(dict(enumerate(cells for _, cells in named)))
     frame.columns = pd.Index([name for name, _ in named])
+    if args.output:
+        write_file(args.output, to_csv(frame))
+        return
     # The next program in a pipe would take a byte-order mark as part of the first name.
     sys.stdout.buffer.write(to_csv(frame).removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
     sys.stdout.flush()

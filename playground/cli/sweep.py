@@ -4,16 +4,16 @@ import argparse
 import math
 import time
 from collections.abc import Sequence
-from pathlib import Path
 
 from tqdm import tqdm
 
 from playground.analysis.parallel import train_parallel
 from playground.analysis.sweep import DETAIL, Sweep, Varied, plan_sweep, read_varied, split_values
 from playground.analysis.sweep_table import Goal, Row, default_goal, run_rows, summary_rows
-from playground.cli.options import add_settings, experiment_from, print_json, print_table
+from playground.cli.options import add_settings, experiment_from, print_json, print_table, writable
 from playground.experiment.edits import Experiment
 from playground.experiment.settings import CONTROLS, DEFAULT_EPOCHS, Settings
+from playground.sharing.writing import write_file
 from playground.texts import Problem
 from playground.training.history import FIGURES
 from playground.training.scores import score_rows
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what counts as success: j_train or j_cv at most X, or score_train or score_cv "
         "(accuracy or R2) at least X; the default suits the data",
     )
-    group.add_argument("--csv", type=Path, metavar="FILE", help="also write one row per run")
+    group.add_argument("--csv", type=writable, metavar="FILE", help="also write one row per run")
     where = group.add_mutually_exclusive_group()
     where.add_argument(
         "--jobs", type=_count, default=-1, metavar="N", help="processes (default: one per core)"
@@ -92,8 +92,6 @@ def run(args: argparse.Namespace) -> None:
     goal = _goal(args.goal) if args.goal else default_goal(sweep)
     if goal.figure.endswith("cv") and not any(len(t.rows[1].y) for t in sweep.trials):
         raise Problem("run.needs_cv")
-    if args.csv:  # learn that it cannot be written now, rather than after the training
-        args.csv.open("ab").close()
 
     start = time.perf_counter()
     with tqdm(total=len(sweep.trials), unit="run", leave=False, disable=args.json or None) as bar:
@@ -107,14 +105,23 @@ def run(args: argparse.Namespace) -> None:
         )
     seconds = time.perf_counter() - start
 
-    if args.csv:
-        import pandas as pd  # slow to import, and needed only here
+    try:
+        if args.csv:
+            import pandas as pd  # slow to import, and needed only here
 
-        from playground.sharing.spreadsheet import to_csv
+            from playground.sharing.spreadsheet import to_csv
 
-        args.csv.write_bytes(to_csv(pd.DataFrame(run_rows(sweep, outcomes, goal), dtype=object)))
+            rows = run_rows(sweep, outcomes, goal)
+            write_file(args.csv, to_csv(pd.DataFrame(rows, dtype=object)))
+    finally:  # a full disk must not cost the results too
+        _print(sweep, outcomes, goal, seconds, args.json)
+
+
+def _print(
+    sweep: Sweep, outcomes: Sequence[Outcome], goal: Goal, seconds: float, as_json: bool
+) -> None:
     summary = summary_rows(sweep, outcomes, goal)
-    if args.json:
+    if as_json:
         runs = _runs(sweep, outcomes, goal)
         print_json(
             {"train_seconds": seconds, "goal": goal._asdict(), "runs": runs, "summary": summary}

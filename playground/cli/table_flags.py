@@ -2,7 +2,6 @@
 
 import argparse
 import csv
-import io
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -60,8 +59,6 @@ def choices_from(args: argparse.Namespace) -> dict[str, Any]:
 
 def read_file(path: str) -> bytes:
     """One byte past the limit is enough for the reader to refuse it."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a table's names may be in any script
-        sys.stdout.reconfigure(errors="backslashreplace")
     if path == "-":
         return sys.stdin.buffer.read(limits.TABLE_BYTES + 1)
     with Path(path).open("rb") as file:

@@ -1,13 +1,11 @@
 """`nn-playground train`"""
 
 import argparse
-import os
 import time
-from pathlib import Path
 
 from tqdm import tqdm
 
-from playground.cli.options import add_settings, experiment_from, print_json, print_table
+from playground.cli.options import add_settings, experiment_from, print_json, print_table, writable
 from playground.experiment.settings import DEFAULT_EPOCHS
 from playground.sharing.files import save_run
 from playground.texts import Problem
@@ -18,17 +16,7 @@ from playground.training.scores import score_splits
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser)
-    parser.add_argument("--save", type=_writable, metavar="FILE", help="write the experiment file")
-
-
-def _writable(word: str) -> Path:
-    """Checked before training, so that a slip in the name does not cost the run."""
-    path = Path(word)
-    if path.is_dir():
-        raise argparse.ArgumentTypeError(f"{word} is a folder; name a file")
-    if not path.exists() and not os.access(path.parent, os.W_OK):
-        raise argparse.ArgumentTypeError(f"the folder {path.parent} is missing or read-only")
-    return path
+    parser.add_argument("--save", type=writable, metavar="FILE", help="write the experiment file")
 
 
 def _coefficients(training: Run) -> dict[str, object] | None:

@@ -1,8 +1,6 @@
 """The experiment file: one JSON document from which training carries on exactly."""
 
 import json
-import os
-import secrets
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -26,6 +24,7 @@ from playground.sharing.checks import (
     spellings,
     whole,
 )
+from playground.sharing.writing import write_file
 from playground.texts import Problem
 from playground.training.fit import EPOCHS, RUNNING
 from playground.training.run import Checkpoint, Run
@@ -169,21 +168,4 @@ def save_run(
     run: Run, path: str | Path, extras: Mapping[str, str] | None = None, notes: str = ""
 ) -> None:
     """Afterwards `path` holds either the whole new file or whatever it held before."""
-    data, target = run_to_bytes(run, extras, notes), Path(path)
-    if target.exists() and not target.is_file():  # a pipe or device must not be replaced
-        target.write_bytes(data)
-        return
-    target = target.resolve()  # through a symbolic link, not over it
-    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
+    write_file(path, run_to_bytes(run, extras, notes))

@@ -25,4 +25,5 @@ def to_csv(frame: pd.DataFrame) -> bytes:
             safe.isetitem(place, pd.array(cells, dtype=object))
     header = [str(as_text(str(name))) for name in frame.columns]
     # With this line ending, a cell that holds either of its characters is quoted.
-    return safe.to_csv(index=False, header=header, lineterminator="\r\n").encode("utf-8-sig")
+    lines = safe.to_csv(index=False, header=header, lineterminator="\r\n")
+    return lines.encode("utf-8-sig", errors="replace")  # a name may hold bytes that are not text

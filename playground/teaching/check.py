@@ -31,6 +31,7 @@ class Result:
     scores: dict[str, Scores] = field(default_factory=dict)
     readings: tuple[Reading, ...] = ()
     changes: dict[str, list[str]] = field(default_factory=dict)  # see `Assignment.changes`
+    report: bytes = b""  # see `check_files`
 
     @property
     def goal_met(self) -> bool | None:

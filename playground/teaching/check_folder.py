@@ -7,7 +7,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -22,7 +22,7 @@ from playground.texts import Message, Problem
 
 SECONDS = 60.0  # for one replay
 _OPENING = 60.0  # for reading and scoring one file, which the format's own limits keep short
-Also = Callable[[Path, Saved], object]
+DrawReport = Callable[[Saved], bytes]
 
 
 def hand_ins(folder: Path, skip: Collection[Path] = ()) -> list[Path]:
@@ -44,7 +44,7 @@ def _unreadable(key: str, **values: object) -> Result:
     return Result("unreadable", (Message(f"assignment.reason.{key}", **values),))
 
 
-def _work(assignment: Assignment, path: Path, also: Also | None, pipe: Connection) -> None:
+def _work(assignment: Assignment, path: Path, draw: DrawReport | None, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it
     threadpool_limits(1)
     try:
@@ -61,9 +61,9 @@ def _work(assignment: Assignment, path: Path, also: Also | None, pipe: Connectio
         pipe.send(_unreadable("failed"))
     else:
         # Whatever goes wrong from here on, the row already sent stands, as not confirmed.
-        if also:
+        if draw:
             with contextlib.suppress(Exception):
-                also(path, saved)
+                pipe.send(draw(saved))
         with contextlib.suppress(Exception):
             for result in results:
                 pipe.send(result)
@@ -84,6 +84,13 @@ class _Worker:
     process: BaseProcess
     deadline: float
     result: Result | None = None
+    report: bytes = b""
+
+    def take(self, sent: Result | bytes) -> None:
+        if isinstance(sent, bytes):
+            self.report = sent
+        else:
+            self.result = sent
 
 
 def check_files(
@@ -91,9 +98,12 @@ def check_files(
     paths: Sequence[Path],
     seconds: float = SECONDS,
     jobs: int | None = None,
-    also: Also | None = None,
+    draw: DrawReport | None = None,
 ) -> Iterator[tuple[Path, Result]]:
-    """Each file's result, as it comes. `also` is called in the worker, for each file that opens."""
+    """Each file's result, as it comes. `draw` makes the `report` of each file that opens.
+
+    A worker may be killed at any moment, so it writes no file itself.
+    """
     if "forkserver" in multiprocessing.get_all_start_methods():
         multiprocessing.set_forkserver_preload([__name__])
         start = multiprocessing.get_context("forkserver").Process
@@ -107,13 +117,13 @@ def check_files(
             worker.process.kill()
         worker.process.join()
         pipe.close()
-        return worker.path, worker.result or _unreadable("failed")
+        return worker.path, replace(worker.result or _unreadable("failed"), report=worker.report)
 
     try:
         while waiting or working:
             while waiting and len(working) < (jobs or os.cpu_count() or 1):
                 path, (pipe, theirs) = waiting.pop(), multiprocessing.Pipe(duplex=False)
-                process = start(target=_work, args=(assignment, path, also, theirs), daemon=True)
+                process = start(target=_work, args=(assignment, path, draw, theirs), daemon=True)
                 _start_without_main(process)
                 theirs.close()
                 working[pipe] = _Worker(path, process, time.monotonic() + _OPENING)
@@ -124,7 +134,7 @@ def check_files(
                     try:
                         if worker.result is None:
                             worker.deadline = time.monotonic() + seconds
-                        worker.result = pipe.recv()
+                        worker.take(pipe.recv())
                     except (EOFError, OSError):
                         yield end(pipe)
                 elif time.monotonic() >= worker.deadline and not pipe.poll():

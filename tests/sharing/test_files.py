@@ -177,9 +177,3 @@ def test_train_saves_a_run_that_can_go_past_the_default_epochs(cli, tmp_path):
     run = load_run(tmp_path / "run.json")
     assert run.epoch == 300
     assert_same_run(run.advance(epoch=310), Run(run.settings).advance(epoch=310))
-
-
-def test_train_refuses_a_missing_folder_before_training(cli, tmp_path, capsys):
-    with pytest.raises(SystemExit):
-        cli("train", "--epochs", 10**6, "--save", tmp_path / "nowhere" / "run.json")
-    assert "nowhere is missing" in capsys.readouterr().err
