@@ -81,14 +81,20 @@ def _median(epochs: Sequence[int]) -> int | float | None:
     return int(middle) if middle % 1 == 0 else middle
 
 
-def run_rows(sweep: Sweep, outcomes: Sequence[Outcome | None], goal: Goal) -> list[Row]:
-    """One row for each run that has begun. A diverged run has no figures."""
+def run_rows(
+    sweep: Sweep, outcomes: Sequence[Outcome | None], goal: Goal, unfinished: str = "running"
+) -> list[Row]:
+    """One row for each run that has begun. A diverged run has no figures.
+
+    `unfinished` is the status of a run that has not reached its end, such as "cancelled".
+    """
     rows = []
     for place, outcome in enumerate(outcomes):
         if outcome:
             row: Row = {**sweep.combinations[place // sweep.seeds].values}
             row["start-seed"] = sweep.trials[place].setup.settings.run_seed
-            row |= {"status": outcome.status, "epochs_trained": outcome.epoch}
+            status = unfinished if outcome.status == "running" else outcome.status
+            row |= {"status": status, "epochs_trained": outcome.epoch}
             for name, value in zip(FIGURES, outcome.figures.tolist(), strict=True):
                 row[name] = None if outcome.status == "diverged" else _defined(value)
             reached = goal.reached_at(outcome)

@@ -146,3 +146,10 @@ def test_the_best_is_named_only_among_sound_runs_on_the_same_rows():
 )
 def test_the_default_goal_suits_the_data(settings, goal):
     assert default_goal(plan_sweep(Settings(**settings), {})) == goal
+
+
+def test_only_the_runs_that_a_cancel_cut_short_say_cancelled():
+    sweep = plan_sweep(Settings(), {}, 4)
+    outcomes = [made_up([1.0], status) for status in ("epochs", "diverged", "running")]
+    rows = run_rows(sweep, [*outcomes, None], Goal("j_cv", 0.1), "cancelled")
+    assert [row["status"] for row in rows] == ["epochs", "diverged", "cancelled"]

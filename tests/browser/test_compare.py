@@ -87,6 +87,10 @@ def test_a_long_sweep_shows_its_first_pictures_and_can_be_cancelled(visit):
     expect(page.get_by_text("These are the results so far")).to_be_visible()
     expect(tiles.first).to_contain_text("J_cv")
     expect(tiles.last).to_contain_text("Not trained yet")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="All runs CSV").click()
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert [row["status"] for row in rows] == ["cancelled"] * 5
 
 
 def test_a_run_can_be_opened_while_its_sweep_is_still_training(visit):

@@ -52,8 +52,9 @@ def show_sweep() -> None:
         return
 
     def draw(state: SweepState) -> None:
+        unfinished = "cancelled" if job.cancelled else "failed" if job.problem else "running"
         with st.container(key="sweep-results"):
-            _results(state)
+            _results(state, unfinished)
 
     show_job(job, "sweep", draw, lambda state: state.share)
 
@@ -67,7 +68,7 @@ def _held_equal(settings: Settings, varied: Sequence[str], alignment: Any = "lef
     st.caption(md(words), text_alignment=alignment)
 
 
-def _results(state: SweepState) -> None:
+def _results(state: SweepState, unfinished: str) -> None:
     sweep = state.sweep
     score = score_name(combination.setup for combination in sweep.combinations)
     has_cv = any(len(combination.setup.splits["cv"].y) for combination in sweep.combinations)
@@ -76,7 +77,7 @@ def _results(state: SweepState) -> None:
         summary = summary_rows(sweep, state.outcomes, goal)
         st.space("stretch")
         _download("table", lambda: summary)
-        _download("runs", lambda: run_rows(sweep, state.outcomes, goal))
+        _download("runs", lambda: run_rows(sweep, state.outcomes, goal, unfinished))
     picked = _table(sweep, summary, score, has_cv)
     finding = ""
     if state.share == 1 and (best := best_combination(sweep, summary)) is not None:
