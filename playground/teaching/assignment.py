@@ -14,7 +14,7 @@ import numpy as np
 from playground.data.dataset import Dataset
 from playground.data.sources import UPLOAD
 from playground.experiment.edits import Change, Edit, Experiment, Points, SetWeight, Sketch
-from playground.experiment.settings import CONTROLS, Settings, public_name
+from playground.experiment.settings import CONTROLS, Settings, field_name, public_name
 from playground.experiment.setup import Setup
 from playground.sharing import links
 from playground.sharing.arrays import inflate
@@ -44,6 +44,7 @@ class Assignment:
     hidden: frozenset[str] = frozenset()
     goal: tuple[Condition, ...] = ()
     table: str = ""  # the fingerprint of the teacher's own rows
+    weights_stay: bool = False  # its locked typed weights outlast any change of settings
 
     def __post_init__(self) -> None:
         if len(self.title) > TITLE_CHARACTERS or len(self.task) > TASK_CHARACTERS:
@@ -71,9 +72,11 @@ class Assignment:
     ) -> "Assignment":
         """It starts untrained, from the latest settings, the points and any weights typed first."""
         fresh = experiment.restarted()
-        start = Experiment(fresh.settings, (*fresh.edits, *_typed_first(experiment)))
+        typed = _typed_first(experiment)
+        start = Experiment(fresh.settings, (*fresh.edits, *typed))
         table = fingerprint(experiment.table) if experiment.table else ""
-        return Assignment(title.strip(), task.strip(), start, locked, hidden, goal, table)
+        stay = bool(typed) and "weights" in locked | hidden
+        return Assignment(title.strip(), task.strip(), start, locked, hidden, goal, table, stay)
 
     def fits(self, table: Dataset | None) -> bool:
         """Whether the start can be made with this table at hand."""
@@ -86,7 +89,22 @@ class Assignment:
 
     def breaches(self, experiment: Experiment) -> list[str]:
         """The locked things that differ from the start at any time in this experiment's log."""
-        return [name for name in self.changes(experiment) if name in self.locked]
+        names = [name for name in self.changes(experiment) if name in self.locked]
+        return [name for name in names if name != "weights" or not self.excuses(experiment)]
+
+    def excuses(self, experiment: Experiment) -> bool:
+        """Whether the locked typed weights are gone, but perhaps by no choice of the student's.
+
+        Release 1.0.0 dropped them with any change of the data or the network, and with a change of
+        the training settings after a run diverged. Its tasks do not have `weights_stay`.
+        """
+        if self.weights_stay or "weights" not in self.locked or not _typed_first(self.start):
+            return False
+        if any(isinstance(edit, SetWeight) for edit in experiment.edits):
+            return False
+        changed = experiment.settings.differences(self.start.settings)
+        groups = {CONTROLS[field_name(name)].group for name in changed}
+        return not groups.isdisjoint({"data", "network", "training"})
 
     def changes(self, experiment: Experiment) -> dict[str, list[str]]:
         """What differs from the start. A setting comes with the values that it took, in turn."""
@@ -103,11 +121,22 @@ class Assignment:
             changes.setdefault("dataset", [UPLOAD])
         if not self._same_points(experiment):
             changes["points"] = []
-        # Reset, or another shape of network, takes the teacher's typed weights away.
-        typed = {edit for edit in experiment.edits if isinstance(edit, SetWeight)}
-        if typed and typed != set(_typed_first(self.start)):
+        if not self._same_weights(experiment):
             changes["weights"] = []
         return changes
+
+    def _same_weights(self, experiment: Experiment) -> bool:
+        typed = {edit for edit in experiment.edits if isinstance(edit, SetWeight)}
+        if typed != set(_typed_first(self.start)):
+            return False
+        if not (self.weights_stay and self.fits(experiment.table)):
+            return True
+        # In a layer of another shape, the same row and unit may be another parameter.
+        ours, theirs = (
+            [layer.weight_shape for layer in Setup.of(settings, experiment.table).blueprint.layers]
+            for settings in (self.start.settings, experiment.settings)
+        )
+        return ours == theirs
 
     def _same_points(self, experiment: Experiment) -> bool:
         first, sketch = _before_training(experiment), self.start.sketch()
@@ -135,6 +164,8 @@ class Assignment:
             edits = own.edits
             if "points" in self.locked:
                 edits = self.start.restarted().edits
+            if "weights" in self.locked and not self.excuses(Experiment(settings)):
+                edits += _typed_first(self.start)
             rows = start.experiment.table or own.table if settings.dataset == UPLOAD else None
             run = checked_run(Experiment(settings, edits, rows))
         except Problem:
@@ -176,6 +207,7 @@ def write_assignment(assignment: Assignment) -> str:
         "hidden": sorted(assignment.hidden),
         "goal": [[measure, float(bound)] for measure, bound in assignment.goal],
         "table": assignment.table,
+        **({"weights_stay": True} if assignment.weights_stay else {}),
     }
     line = json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
     return f"{VERSION}.{base64.urlsafe_b64encode(zlib.compress(line, 9)).decode().rstrip('=')}"
@@ -203,7 +235,8 @@ def read_assignment(word: str) -> Assignment:
         )
         goal = tuple(Condition(measure, float(bound)) for measure, bound in document["goal"])
         require(all(condition.measure in MEASURES for condition in goal))
-        assignment = Assignment(title, task, start, locked, hidden, goal, table)
+        stay = exactly(bool, document.get("weights_stay", False))
+        assignment = Assignment(title, task, start, locked, hidden, goal, table, stay)
         if not table:
             assignment.start_run()
     return assignment

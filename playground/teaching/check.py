@@ -54,7 +54,9 @@ def examine(assignment: Assignment, saved: Saved) -> Iterator[Result]:
         # A rewound file holds edits that it has not applied: both readings must keep the rules.
         applied = replace(experiment, edits=experiment.edits[: run.applied])
         breaches = dict.fromkeys(assignment.breaches(experiment) + assignment.breaches(applied))
-        remarks = () if _is_for(assignment, saved) else (Message("assignment.reason.other"),)
+        remarks = [] if _is_for(assignment, saved) else [Message("assignment.reason.other")]
+        if assignment.excuses(experiment):
+            remarks.append(Message("assignment.reason.weights_gone"))
         scored = Result(
             "unconfirmed",
             student=saved.extras.get(STUDENT, "")[:NAME_CHARACTERS],
