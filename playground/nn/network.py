@@ -12,12 +12,14 @@ from playground.nn.layers import Dense, Layer
 from playground.nn.ops import Array
 from playground.nn.streams import stream
 
-# The half-width of the uniform range that first weights are drawn from, by fan-in and fan-out.
+# The half-width of the uniform range that first weights are drawn from, by the shape of W.
+# So a convolution's n_out is its filters. Keras and PyTorch count filters × window area instead.
 STARTS: dict[str, Callable[[int, int], float]] = {
     "glorot": lambda n_in, n_out: (6 / (n_in + n_out)) ** 0.5,
     "he": lambda n_in, n_out: (6 / n_in) ** 0.5,
     "zeros": lambda n_in, n_out: 0.0,
 }
+RELU_HEAD_SCALE = 0.1  # of that range, for the weights into a ReLU output
 
 
 def dense_layers(sizes: Sequence[int], activation: str | Sequence[str] = "tanh") -> list[Dense]:
@@ -69,7 +71,7 @@ class Network:
                     wb[:-1], wb[-1] = rng.uniform(-reach, reach, layer.weight_shape), 0
         if self.head == "relu" and self.layers[-1].bias:
             # An output that starts below zero on every row has no slope and would never learn.
-            self.w[-1] *= 0.1
+            self.w[-1] *= RELU_HEAD_SCALE
             self.b[-1][...] = 1
         return self
 

@@ -1,5 +1,6 @@
-"""Optimisers, in Keras' forms. Each turns a gradient g into a step that is subtracted from w.
+"""Optimisers. Each turns a gradient g into a step that is subtracted from w.
 
+RMSprop and Adam have Keras' forms and constants. Momentum has PyTorch's form.
 Their whole memory is `moments`, two arrays shaped like w, and the count t of updates.
 """
 
@@ -37,7 +38,11 @@ def sgd(u: Update) -> Ops:
 
 
 def momentum(u: Update) -> Ops:
-    """v = 0.9 v + g; step = α v"""
+    """v = 0.9 v + g; step = α v
+
+    Keras puts α inside v instead. The steps are the same until α changes, which here rescales the
+    whole of v at once.
+    """
     velocity = u.moments[0]
     yield op(np.multiply, MOMENTUM, velocity, velocity)
     yield op(np.add, velocity, u.g, velocity)

@@ -92,6 +92,15 @@ def test_first_steps_match_hand_calculation(optimizer, expected):
         assert network.w[0][0, 0] == pytest.approx(value, abs=1e-7)
 
 
+def test_a_new_rate_rescales_all_of_momentums_velocity_as_in_pytorch():
+    network, x, y = neuron("linear", [1], bias=False), np.ones((1, 1)), np.c_[[0.5]]
+    first = Trainer(network, Member(x, y, 0.01), optimizer="momentum")
+    first.advance()
+    Trainer(network, Member(x, y, 0.1), optimizer="momentum", progress=first.progress).advance()
+    # Keras would step by 0.9 * 0.01 * 0.5 + 0.1 * 0.495.
+    assert network.w[0][0, 0] == pytest.approx(0.995 - 0.1 * (0.9 * 0.5 + 0.495))
+
+
 def test_adam_has_keras_form():
     network = neuron("linear", [2], bias=False)  # J = w²
     Trainer(network, Member(np.c_[[2**0.5]], np.zeros((1, 1)), 0.1), optimizer="adam").advance()

@@ -42,10 +42,31 @@ UNLIKE = {
     "torch": {"dropout", "elastic", "l1-adam", "rmsprop"},
 }
 AFRESH = ["tanh", "dropout", "balanced", "labels", "never-negative", "conv", "text"]
+# The ± of each layer's first weights, worked by hand. A 3 × 3 filter on one channel has 9 inputs.
+REACHES = {
+    "glorot-conv": (
+        {"dataset": "digits", "conv": "16,8", "hidden": "none", "start": "glorot"},
+        [(6 / (9 + 16)) ** 0.5, (6 / (144 + 8)) ** 0.5, (6 / (32 + 10)) ** 0.5],
+    ),
+    "he-conv": (
+        {"dataset": "digits", "conv": "16", "hidden": "none"},
+        [(6 / 9) ** 0.5, (6 / (144 + 10)) ** 0.5],
+    ),
+    "relu-output": (
+        {"dataset": "hills", "hidden": "128", "output": "relu"},
+        [(6 / (2 + 128)) ** 0.5, (6 / (128 + 1)) ** 0.5 / 10],
+    ),
+}
 DRIVER = """
 import contextlib, io, json, runpy, sys
 results = {}
 for name, job in json.load(sys.stdin).items():
+    if "probe" not in job:  # only its first weights are wanted
+        script = runpy.run_path(job["path"])
+        model = script.get("model")
+        arrays = script.get("W") or getattr(model, "get_weights", model.parameters)()
+        results[name] = [abs(w).max().item() for w in arrays if w.ndim > 1]
+        continue
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         script = runpy.run_path(job["path"], run_name="__main__")
         lines = printed.getvalue().splitlines()[-3:]
@@ -110,6 +131,10 @@ def ran(request, tmp_path_factory):
     for name in AFRESH:
         run = start(name).advance(epoch=150 if name == "tanh" else 2)
         jobs[f"afresh {name}"] = job(run, export_code(run, library), folder / f"new-{name}.txt")
+    for name, (values, _) in REACHES.items():
+        path = folder / f"{name}.txt"
+        path.write_text(export_code(Run(Settings(samples=60, **values)), library), "utf-8")
+        jobs[name] = {"path": str(path)}
     env = {"KERAS_BACKEND": "torch", "KERAS_HOME": str(folder), "OMP_NUM_THREADS": "1"}
     done = subprocess.run(
         [sys.executable, "-c", DRIVER],
@@ -138,6 +163,15 @@ def test_scripts_train_as_we_do(ran):
         moved = np.abs(ours - before).max()
         assert moved > 1e-4
         np.testing.assert_allclose(results[name]["after"], ours, 0, moved / 100, err_msg=name)
+
+
+@pytest.mark.parametrize("name", REACHES)
+def test_scripts_draw_first_weights_from_our_ranges(ran, name):
+    values, reaches = REACHES[name]
+    ours = [np.abs(w).max() for w in Run(Settings(samples=60, **values)).network.w if w.size]
+    for largest in (ours, ran[1][name]):
+        shares = np.divide(largest, reaches)
+        assert ((shares > 0.9) & (shares < 1.001)).all()
 
 
 def test_dropout_changes_training_only(ran):

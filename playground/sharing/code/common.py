@@ -14,7 +14,8 @@ from typing import Any
 from playground.data.features import Term
 from playground.experiment.settings import DEFAULT_EPOCHS, Settings
 from playground.experiment.setup import Rows
-from playground.nn import ACTIVATIONS, Array, Layer, Network
+from playground.nn import ACTIVATIONS, STARTS, Array, Conv, Layer, Network
+from playground.nn.network import RELU_HEAD_SCALE
 from playground.nn.passes import dropped_units
 from playground.training.run import Run
 
@@ -63,6 +64,14 @@ class Plan:
     def start(self, layer: Layer) -> str:
         chosen = self.settings.start
         return ACTIVATIONS[layer.activation].start if chosen == "auto" else chosen
+
+    def own_reach(self, index: int) -> str | None:
+        """The ± of a layer's first weights, where a library's start of that name has another."""
+        layer = self.network.layers[index]
+        reach = STARTS[self.start(layer)](*layer.weight_shape)
+        if reach and self.is_relu_head(index):
+            return f"{RELU_HEAD_SCALE * reach:.4g}"
+        return f"{reach:.4g}" if isinstance(layer, Conv) and self.start(layer) == "glorot" else None
 
     def dropout(self, index: int) -> float:
         return self.settings.dropout if dropped_units(self.network)[index] else 0.0

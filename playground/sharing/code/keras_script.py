@@ -39,9 +39,12 @@ def _layers(plan: Plan) -> Iterator[str]:
             continue
         relu_head = plan.is_relu_head(index)
         name = "relu" if relu_head else layer.activation
+        start = _STARTS[plan.start(layer)]
+        if reach := plan.own_reach(index):
+            start = f"keras.initializers.RandomUniform(-{reach}, {reach})"
         options = {
             "activation": _ACTIVATIONS.get(name, f'"{name}"'),
-            "kernel_initializer": _STARTS[plan.start(layer)],
+            "kernel_initializer": start,
             "bias_initializer": relu_head and '"ones"',
             "kernel_regularizer": not layer.frozen and _penalty(plan),
             "trainable": layer.frozen and "False",
@@ -90,6 +93,8 @@ def write(plan: Plan) -> tuple[str, str]:
         "model.compile(",
         f"    loss=keras.losses.{loss or 'MeanSquaredError()'},",
         not loss and "    loss_weights=0.5,  # (prediction - y)^2 / 2",
+        settings.optimizer == "momentum"
+        and "    # Keras' momentum matches the playground's only while the rate stays the same.",
         f"    optimizer=keras.optimizers.{_OPTIMIZERS[settings.optimizer]},".format(
             settings.learning_rate
         ),

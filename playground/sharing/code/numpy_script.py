@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from playground.nn import OPTIMIZERS, Conv, Pool
 from playground.nn.activations import LEAK
+from playground.nn.network import RELU_HEAD_SCALE
 from playground.nn.optimizers import BETA1, BETA2, EPSILON, MOMENTUM, RHO
 from playground.sharing.code.common import Plan, block, prediction, preprocessing, training_start
 
@@ -129,7 +130,8 @@ def _parameters(plan: Plan) -> str:
         *lines,
         "]",
         "b = [np.zeros(w.shape[1]) for w in W]",
-        network.head == "relu" and "W[-1], b[-1] = W[-1] / 10, b[-1] + 1  # start above zero",
+        network.head == "relu"
+        and f"W[-1], b[-1] = {RELU_HEAD_SCALE} * W[-1], b[-1] + 1  # start above zero",
     )
 
 

@@ -50,7 +50,10 @@ def _layers(plan: Plan) -> Iterator[str]:
         else:
             line = f"nn.Linear({layer.n_in}, {layer.n_out})"
         if not plan.weights:
-            line = f"started({line}, nn.init.{_STARTS[plan.start(layer)]}{', 1.0' * relu_head})"
+            draw = f"nn.init.{_STARTS[plan.start(layer)]}"
+            if reach := plan.own_reach(index):
+                draw = f"lambda w: nn.init.uniform_(w, -{reach}, {reach})"
+            line = f"started({line}, {draw}{', 1.0' * relu_head})"
         yield line + ".requires_grad_(False)" * layer.frozen
         if activation := _ACTIVATIONS["relu" if relu_head else layer.activation]:
             yield f"nn.{activation}"
