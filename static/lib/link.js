@@ -8,8 +8,10 @@
 /** @import {Ask, Envelope, Nothing, Numbered, Trigger} from "./messages.js" */
 import { ready } from "../address/follow.js";
 
+// In milliseconds.
 const SILENCE = 1500;
 const OFFLINE = 5000;
+const ASLEEP = 10_000; // an ask is repeated well before this, unless the page has stood still
 
 /**
  * @template {object} Event what the visitor can do
@@ -32,16 +34,19 @@ export class Link {
   #answered = 0; // and of the last ask that was answered
   #lag = 0; // recent round trips, in seconds
   #askedAt = 0;
-  #waitingSince = 0;
+  #silence = 0; // summed over the waits for an answer, so that time asleep is left out
   #urgent = false; // an answer is awaited to something that the visitor did
-  #due = false; // and more is queued behind it
+  #due = false; // another ask must follow the next answer
   #timer = 0;
   #connection;
 
   /** @param {(online: boolean) => void} connection */
   constructor(connection) {
     this.#connection = connection;
-    document.addEventListener("visibilitychange", () => this.ask());
+    document.addEventListener("visibilitychange", () => {
+      this.#silence = 0;
+      this.ask();
+    });
   }
 
   /**
@@ -82,16 +87,15 @@ export class Link {
     this.#due = false;
     this.#sent = this.#events;
     this.#askedAt = performance.now();
-    this.#waitingSince ||= this.#askedAt;
     if (ready()) {
       const { page, pending: events, view } = this;
       const n = ++this.asks;
       this.trigger("event", { page, n, events, have: this.#have, view, lag: this.#lag });
     }
-    const firstTry = this.#askedAt === this.#waitingSince;
-    const patience = urgent && firstTry ? 400 + 2000 * this.#lag : SILENCE;
+    const patience = urgent && !this.#silence ? 400 + 2000 * this.#lag : SILENCE;
     this.#timer = setTimeout(() => {
-      if (performance.now() - this.#waitingSince > OFFLINE) this.#connection(false);
+      this.#silence += patience;
+      if (this.#silence > OFFLINE) this.#connection(false);
       this.ask();
     }, patience);
   }
@@ -102,9 +106,12 @@ export class Link {
    */
   heard(answer) {
     this.#connection(true);
-    this.#waitingSince = 0;
+    this.#silence = 0;
     for (const [name, part] of Object.entries(answer.parts)) {
-      if (part) this.#have[name] = part.version;
+      if (!part || part.version === this.#have[name]) continue;
+      this.#have[name] = part.version;
+      // A later ask named the old version, so its answer may leave out a part that is needed.
+      if (answer.page === this.page && answer.n < this.asks) this.#due = true;
     }
     if (answer.page === this.page) {
       this.pending = this.pending.filter(({ n }) => n > answer.acknowledged);
@@ -118,14 +125,18 @@ export class Link {
    */
   follow(answer, busy) {
     const first = answer.page !== this.page;
-    if (!first && answer.n < this.asks) return; // a later ask is under way
+    if (!first && answer.n < this.asks) {
+      // A later ask is under way, or else was answered first and has now been painted over.
+      if (this.#answered === this.asks) this.ask();
+      return;
+    }
     clearTimeout(this.#timer);
     const waited = performance.now() - this.#askedAt;
-    if (!first && answer.n !== this.#answered) {
+    if (!first && answer.n !== this.#answered && waited < ASLEEP) {
       this.#lag += 0.25 * (Math.min(waited / 1000, 3) - this.#lag);
     }
     this.#urgent = false;
-    this.#answered = answer.n;
+    if (!first) this.#answered = answer.n;
     if (this.#due || this.pending.length || first) this.ask(!first);
     else if (busy) this.#timer = setTimeout(() => this.ask(), 1000 * (answer.wait ?? 0) - waited);
   }
