@@ -11,6 +11,7 @@ import pytest
 from pydantic import BaseModel
 
 from playground.charts.wire import pack
+from playground.texts.numbers import fixed, number, percent
 from playground.training.scheduler import Job
 from playground.ui.link import Envelope
 from tests import typescript
@@ -27,6 +28,34 @@ def node(*arguments, given=None):
     return subprocess.run(
         ["node", *arguments], input=given, cwd=ROOT, capture_output=True, encoding="utf-8"
     )
+
+
+def test_python_and_the_browser_write_every_figure_alike():
+    rng = np.random.default_rng(0)
+    ties = (rng.integers(0, 10 ** rng.integers(1, 8, 1500)) + 0.5) / 10.0 ** rng.integers(
+        0, 8, 1500
+    )
+    shares = rng.integers(0, 2001, 500) / 2000
+    any_size = rng.normal(size=500) * 10.0 ** rng.integers(-12, 12, 500)
+    edges = np.outer(10.0 ** np.arange(-9, 10), [0.9949, 0.995, 0.999995, 0.99999995, 1]).ravel()
+    values = np.concatenate([ties, -ties[:200], shares, any_size, edges, [0.0, -0.0]])
+    values = np.concatenate([values, values.astype(np.float32), np.nextafter(values, 0)])
+    values = [*values.tolist(), 1.25e-60, 1.25e60, 1e300, 5e-324, np.nan, np.inf, -np.inf]
+    script = """
+        import { readFileSync } from "node:fs";
+        import { fixed, number, percent } from "./static/lib/format.js";
+        const written = JSON.parse(readFileSync(0)).map(Number).map((x) => [
+          number(x),
+          ...(Math.abs(x) < 1e9 ? [percent(x), percent(x, 0), fixed(x, 0), fixed(x, 4)] : []),
+        ]);
+        console.log(JSON.stringify(written));
+    """
+    given = json.dumps([json.dumps(x) for x in values])
+    done = node("--input-type=module", "--eval", script, given=given)
+    assert not done.returncode, done.stderr
+    for x, written in zip(values, json.loads(done.stdout), strict=True):
+        others = [percent(x), percent(x, 0), fixed(x, 0), fixed(x, 4)] if abs(x) < 1e9 else []
+        assert written == [number(x), *others], x
 
 
 # To add a component, write a function here that yields its page in each state that changes what

@@ -2,17 +2,7 @@
 
 import json
 
-_ARRAYS = {
-    "b1": "Uint8Array",
-    "u1": "Uint8Array",
-    "i1": "Int8Array",
-    "u2": "Uint16Array",
-    "i2": "Int16Array",
-    "u4": "Uint32Array",
-    "i4": "Int32Array",
-    "f4": "Float32Array",
-    "f8": "Float64Array",
-}
+from playground.charts.wire import TYPED_ARRAYS
 
 # The names of the fields, at any depth, that a Sent has and a Model would ignore.
 _UNHEARD = """type Unheard<Sent, Model> = unknown extends Model ? never
@@ -29,7 +19,7 @@ _UNHEARD = """type Unheard<Sent, Model> = unknown extends Model ? never
 def _literal(value):
     match value:
         case {"$array": [dtype, _, _]}:
-            return f"new {_ARRAYS[dtype]}()"
+            return f"new {TYPED_ARRAYS[dtype]}()"
         case dict():
             fields = (f"{json.dumps(name)}: {_literal(item)}" for name, item in value.items())
             return "{" + ",\n".join(fields) + "}"
