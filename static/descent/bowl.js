@@ -1,70 +1,119 @@
 /** The loss contours, with the racers' paths on a layer above them. */
 
+/** @import {Box, Scale, ToPixels} from "../lib/chart.js" */
+/** @import {Words} from "../lib/messages.js" */
+/** @import {Bowl, RacerName, Runner} from "./messages.js" */
 import { fresh, theme, watchSize } from "../lib/canvas.js";
 import { drawAxes } from "../lib/chart.js";
 import { el } from "../lib/dom.js";
-import { figure, tick } from "../lib/format.js";
+import { number, rounded, significant, tick } from "../lib/format.js";
 import { marker } from "../lib/markers.js";
 import { entryAt } from "./timeline.js";
 
 const MARGIN = { left: 54, top: 4, right: 6, bottom: 38 };
+/** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
+/**
+ * A bowl as it was last drawn. `scale` is in pixels per unit of weight.
+ * @typedef {{bowl: Bowl, words: Words, box: Box, scale: number, axes: Scale[], to: ToPixels}} Drawn
+ */
+
+/**
+ * Keep drawing within the axes. Call `restore` when done.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {Box} box
+ */
+function clipped(ctx, { left, top, width, height }) {
+  ctx.save();
+  ctx.beginPath();
+  ctx.rect(left, top, width, height);
+  ctx.clip();
+  return ctx;
+}
+
+/**
+ * The length of a path's first updates. A long one would scribble over the rest.
+ * @param {Runner} racer
+ */
+function travel({ weights }) {
+  let length = 0;
+  for (let i = 2; i < Math.min(weights.length, 200); i += 2) {
+    length += Math.hypot(weights[i] - weights[i - 2], weights[i + 1] - weights[i - 1]);
+  }
+  return length;
+}
+
 export class BowlView {
+  /** @type {RacerName | null} the racer whose path stands out */
+  singledOut = null;
+  /** @type {{bowl: Bowl, words: Words} | null} */
+  #given = null;
+  /** @type {Drawn | null} */
+  #drawn = null;
+  #start = [0, 0];
+
   /**
    * @param {(start: number[]) => void} picked
    * @param {() => void} redraw
    */
   constructor(picked, redraw) {
+    this.picked = picked;
     this.ground = el("canvas");
     this.paths = el("canvas");
     this.area = el("div.area", { "data-testid": "bowl", tabindex: 0, role: "application" });
     this.node = el("div.chart.bowl", {}, this.ground, this.paths, this.area);
     this.size = watchSize(this.node, () => {
-      this.drawGround();
+      this.#drawGround();
       redraw();
     });
-    const pick = (weights) => {
-      const digits = Math.max(0, Math.ceil(Math.log10(this.scale)) + 1); // finer than a pixel
-      picked(weights.map((w) => Number(w.toFixed(digits))));
-    };
     // A click, not a press, so that a finger can still scroll the page from here.
     this.area.onclick = ({ clientX, clientY }) => {
+      if (!this.#drawn) return;
+      const { bowl, scale } = this.#drawn;
       const { left, top, width, height } = this.area.getBoundingClientRect();
       const offsets = [clientX - left - width / 2, top + height / 2 - clientY];
-      pick(offsets.map((offset, i) => this.bowl.best[i] + offset / this.scale));
+      const weights = offsets.map((offset, i) => bowl.best[i] + offset / scale);
+      this.#pick(weights, scale);
     };
     this.area.onkeydown = (event) => {
-      if (!(event.key in ARROWS)) return;
+      if (!this.#drawn || !(event.key in ARROWS)) return;
       event.preventDefault();
-      const stride = this.bowl.reach / (event.shiftKey ? 50 : 10);
-      const moved = this.start.map((w, i) => w + stride * ARROWS[event.key][i]);
-      pick(moved.map((w, i) => Math.min(this.axes[i].high, Math.max(this.axes[i].low, w))));
+      const { bowl, scale, axes } = this.#drawn;
+      const stride = bowl.reach / (event.shiftKey ? 50 : 10);
+      const moved = this.#start.map((w, i) => w + stride * ARROWS[event.key][i]);
+      const inView = moved.map((w, i) => Math.min(axes[i].high, Math.max(axes[i].low, w)));
+      this.#pick(inView, scale);
     };
   }
 
+  /**
+   * @param {number[]} weights
+   * @param {number} scale
+   */
+  #pick(weights, scale) {
+    const digits = Math.max(0, Math.ceil(Math.log10(scale)) + 1); // finer than a pixel
+    this.picked(weights.map((w) => rounded(w, digits)));
+  }
+
+  /**
+   * @param {Bowl} bowl
+   * @param {Words} words
+   */
   show(bowl, words) {
-    Object.assign(this, { bowl, words });
+    this.#given = { bowl, words };
     this.area.setAttribute("aria-label", words.bowl);
-    this.drawGround();
+    this.#drawGround();
   }
 
-  /** Keep drawing within the axes. Call `restore` when done. */
-  #clipped(ctx) {
-    const { left, top, width, height } = this.box;
-    ctx.save();
-    ctx.beginPath();
-    ctx.rect(left, top, width, height);
-    ctx.clip();
-    return ctx;
-  }
-
-  drawGround() {
-    const { bowl, size, words } = this;
-    if (!bowl || !size.width) return;
+  #drawGround() {
+    const { size } = this;
+    if (!this.#given || !size.width) return;
+    const { bowl, words } = this.#given;
     const { left, top, right, bottom } = MARGIN;
     const box = { left, top, width: size.width - left - right, height: size.height - top - bottom };
-    for (const [name, value] of Object.entries(box)) this.area.style[name] = `${value}px`;
+    for (const [name, value] of Object.entries(box))
+      this.area.style.setProperty(name, `${value}px`);
     // Both axes share one scale. Otherwise a stretched bowl would be drawn round.
     const scale = Math.min(box.width, box.height) / (2 * bowl.reach);
     const axes = [box.width, box.height].map((pixels, i) => {
@@ -72,11 +121,11 @@ export class BowlView {
       return { low: bowl.best[i] - half, high: bowl.best[i] + half, title: words[`w${i + 1}`] };
     });
     const ctx = fresh(this.ground, size.width, size.height);
-    const to = drawAxes(ctx, box, ...axes, false);
-    Object.assign(this, { box, scale, axes, to });
+    const to = drawAxes(ctx, box, axes[0], axes[1], false);
+    this.#drawn = { bowl, words, box, scale, axes, to };
     this.area.dataset.axes = JSON.stringify(axes.map(({ low, high }) => [low, high]));
 
-    this.#clipped(ctx);
+    clipped(ctx, box);
     Object.assign(ctx, { fillStyle: bowl.tint, strokeStyle: theme.ink, lineWidth: 1 });
     for (const ring of bowl.contours) {
       ctx.beginPath();
@@ -100,35 +149,34 @@ export class BowlView {
       const at = ring[0] > bowl.best[0] ? 0 : ring.length / 2;
       const [x, y] = [to.x(ring[at]), to.y(ring[at + 1])];
       if (x - last < 48 || x > left + box.width - 20) return;
-      ctx.fillText(tick(Number(bowl.levels[k].toPrecision(2))), (last = x), y);
+      ctx.fillText(tick(significant(bowl.levels[k], 2)), x, y);
+      last = x;
     });
     ctx.restore();
   }
 
-  /** The length of a path's first updates, in pixels. A long one would scribble over the rest. */
-  #travel({ weights }) {
-    let length = 0;
-    for (let i = 2; i < Math.min(weights.length, 200); i += 2) {
-      length += Math.hypot(weights[i] - weights[i - 2], weights[i + 1] - weights[i - 1]);
-    }
-    return length * this.scale;
-  }
-
-  /** @param {number[]} start */
-  draw(racers, start, time) {
-    this.start = start;
-    if (!this.to) return;
-    const { to, size, bowl, box } = this;
-    const ctx = this.#clipped(fresh(this.paths, size.width, size.height));
+  /**
+   * @param {Runner[]} running
+   * @param {number[]} start
+   * @param {number} time
+   */
+  draw(running, start, time) {
+    this.#start = start;
+    if (!this.#drawn) return;
+    const { bowl, words, box, scale, to } = this.#drawn;
+    const ctx = clipped(fresh(this.paths, this.size.width, this.size.height), box);
     // Full batch is what the others are measured against, so it goes on top.
-    racers = [...racers].sort((a, b) => (a.name === "full") - (b.name === "full"));
+    const racers = [...running].sort(
+      (a, b) => Number(a.name === "full") - Number(b.name === "full"),
+    );
     const singling = racers.some(({ name }) => name === this.singledOut);
     const heads = racers.map((racer) => {
       const [last, share] = entryAt(racer, time);
+      /** @type {(entry: number) => [x: number, y: number]} */
       const at = (i) => [to.x(racer.weights[2 * i]), to.y(racer.weights[2 * i + 1])];
       const next = at(Math.min(last + 1, racer.times.length - 1));
       const head = at(last).map((pixel, axis) => pixel + share * (next[axis] - pixel));
-      const wild = racer.name !== "full" && this.#travel(racer) > 8 * box.height;
+      const wild = racer.name !== "full" && travel(racer) * scale > 8 * box.height;
       const noisy = racer.name === "stochastic" || wild;
       Object.assign(ctx, { strokeStyle: racer.color, fillStyle: racer.color });
       Object.assign(ctx, {
@@ -138,7 +186,7 @@ export class BowlView {
       if (singling) ctx.globalAlpha = racer.name === this.singledOut ? 1 : 0.1;
       ctx.beginPath();
       for (let i = 0; i <= last; i++) ctx.lineTo(...at(i));
-      ctx.lineTo(...head);
+      ctx.lineTo(head[0], head[1]);
       ctx.stroke();
       // A dot per update shows the length of the steps, while there are few enough to tell apart.
       ctx.beginPath();
@@ -152,14 +200,14 @@ export class BowlView {
     ctx.globalAlpha = 1;
     const [x, y] = [to.x(start[0]), to.y(start[1])];
     marker({ shape: "circle", color: theme.ink, radius: 7, hollow: true })(ctx, x, y);
-    racers.forEach(({ shape, color }, i) =>
-      marker({ shape, color, radius: 6.5 })(ctx, ...heads[i]),
-    );
+    for (const [i, { shape, color }] of racers.entries()) {
+      marker({ shape, color, radius: 6.5 })(ctx, heads[i][0], heads[i][1]);
+    }
     Object.assign(ctx, { fillStyle: theme.ink, textAlign: "center", textBaseline: "middle" });
     ctx.font = `600 20px ${theme.font}`;
     ctx.fillText("+", to.x(bowl.best[0]), to.y(bowl.best[1]) + 1);
     ctx.font = `600 13px ${theme.font}`;
-    const label = `${this.words.start} (${start.map(figure).join(", ")})`;
+    const label = `${words.start} (${start.map(number).join(", ")})`;
     const half = ctx.measureText(label).width / 2 + 4;
     const within = Math.max(box.left + half, Math.min(box.left + box.width - half, x));
     const under = y + (y > box.top + box.height - 24 ? -17 : 17);

@@ -1,25 +1,38 @@
 /** What stands beside the bowl: the rate, the standings and the curves. */
 
+/** @import {Scale} from "../lib/chart.js" */
+/** @import {Words} from "../lib/messages.js" */
+/** @import {Answer, Look, RacerName, Rate} from "./messages.js" */
 import { theme } from "../lib/canvas.js";
-import { Chart } from "../lib/chart.js";
+import { Chart, countScale } from "../lib/chart.js";
 import { el, fill, setText } from "../lib/dom.js";
-import { count, figure, tick } from "../lib/format.js";
+import { count, number, significant, tick } from "../lib/format.js";
 import { swatch } from "../lib/markers.js";
 import { Tabs } from "../lib/tabs.js";
-import { entryAt } from "./timeline.js";
+import { entryAt, isRunning } from "./timeline.js";
 
-/** From zero, unless the values span so many powers of ten that the small ones would vanish. */
+/**
+ * From zero, unless the values span so many powers of ten that the small ones would vanish.
+ * @param {number} low
+ * @param {number} high
+ * @returns {Scale}
+ */
 function scaleFor(low, high) {
   return high > 100 * low ? { low: Math.max(low, high / 1e8), high, log: true } : { low: 0, high };
 }
 
 /** A slider over powers of ten, with the stability limit marked on its track. */
 export class RatePanel {
-  /** @param {(rate: number, dragged: boolean) => void} chosen */
+  /**
+   * @param {Words} words
+   * @param {Rate} rate
+   * @param {(rate: number, dragged: boolean) => void} chosen
+   */
   constructor(words, { presets }, chosen) {
     this.words = words;
+    this.presets = presets;
     this.slider = el("input", { type: "range", step: 0.05, "aria-label": words.rate });
-    this.slider.oninput = () => chosen(Number((10 ** this.slider.value).toPrecision(2)), true);
+    this.slider.oninput = () => chosen(significant(10 ** this.slider.valueAsNumber, 2), true);
     this.value = el("span.figure", { "data-testid": "rate" });
     this.limit = el("span", { "data-testid": "limit" });
     this.track = el("div.track", {}, el("div.limit", {}, this.limit), this.slider);
@@ -31,27 +44,34 @@ export class RatePanel {
     this.node = el("div.card", {}, head, this.track);
   }
 
+  /**
+   * @param {Rate} rate
+   * @param {number} value which may be newer than `rate.value`
+   */
   show({ limit, limitText, presets, powers: [min, max] }, value) {
     const share = (Math.log10(limit) - min) / (max - min);
-    const written = (rate) => (rate < 1e-8 ? tick(rate) : count(rate));
+    const written = value < 1e-8 ? tick(value) : count(value);
     Object.assign(this.slider, { min, max });
     this.presets = presets;
-    this.track.style.setProperty("--limit", share);
+    this.track.style.setProperty("--limit", `${share}`);
     this.track.classList.toggle("early", share < 0.5);
     setText(this.limit, fill(this.words.limit, { limit: limitText }));
-    setText(this.value, written(value));
-    this.slider.value = Math.log10(value);
-    this.slider.setAttribute("aria-valuetext", value);
+    setText(this.value, written);
+    this.slider.valueAsNumber = Math.log10(value);
+    this.slider.setAttribute("aria-valuetext", written);
   }
 }
 
 export class Standings {
   /**
-   * @param {(names: string[]) => void} chosen
-   * @param {(name: string | null) => void} pointedAt
+   * @param {Words} words
+   * @param {Look[]} racers
+   * @param {(names: RacerName[]) => void} chosen
+   * @param {(name: RacerName | null) => void} pointedAt
    */
   constructor(words, racers, chosen, pointedAt) {
     this.words = words;
+    /** @returns {RacerName[]} */
     const ticked = () => this.rows.filter(({ box }) => box.checked).map(({ name }) => name);
     this.rows = racers.map(({ name, shape, color }) => {
       const box = el("input", { type: "checkbox", onchange: () => chosen(ticked()) });
@@ -69,14 +89,20 @@ export class Standings {
     this.node = el("table", {}, el("tr.soft", {}, ...heads, this.lowest), ...rows);
   }
 
+  /**
+   * @param {Answer} race
+   * @param {RacerName[]} ticked
+   * @param {number} time
+   */
   draw({ racers, bowl }, ticked, time) {
-    setText(this.lowest, fill(this.words.lowest, { loss: figure(bowl.lowest) }));
+    setText(this.lowest, fill(this.words.lowest, { loss: number(bowl.lowest) }));
     racers.forEach((racer, i) => {
       const row = this.rows[i];
-      const decided = racer.times && time >= racer.decidedAt - 1e-9;
+      const running = isRunning(racer);
+      const decided = running && time >= racer.decidedAt - 1e-9;
       row.box.checked = ticked.includes(racer.name);
-      setText(row.batch, racer.times ? count(racer.batch) : "");
-      setText(row.loss, racer.times ? figure(racer.losses[entryAt(racer, time)[0]]) : "");
+      setText(row.batch, running ? count(racer.batch) : "");
+      setText(row.loss, running ? number(racer.losses[entryAt(racer, time)[0]]) : "");
       setText(row.outcome, decided ? racer.outcome : "");
       if (decided) row.outcome.className = racer.status;
     });
@@ -85,9 +111,16 @@ export class Standings {
 
 /** The losses, or Adam's step or rate for each weight, up to the moment shown. */
 export class Curves {
+  /**
+   * @param {Words} words
+   * @param {string | undefined} opened the tab to begin on
+   * @param {() => void} redraw
+   */
   constructor(words, opened, redraw) {
     this.words = words;
+    /** @type {Record<string, {chart: Chart, note: HTMLElement}>} */
     this.pages = {};
+    /** @type {[name: string, title: string, panel: HTMLElement][]} */
     const pages = ["loss", "moves", "rates"].map((name) => {
       const [chart, note] = [new Chart(redraw), el("div.row.wrap.note")];
       chart.canvas.setAttribute("aria-label", words[name]);
@@ -99,6 +132,7 @@ export class Curves {
     this.node = el("div.curves", {}, this.tabs.node, ...pages.map((page) => page[2]));
   }
 
+  /** @param {Answer} race */
   show({ adam }) {
     const { words } = this;
     for (const name of ["moves", "rates"]) {
@@ -111,20 +145,31 @@ export class Curves {
     }
   }
 
+  /**
+   * @param {Answer} race
+   * @param {number} time
+   */
   draw(race, time) {
     const name = this.tabs.current;
     const { chart } = this.pages[name];
-    const x = { low: 0, high: race.length, title: this.words[race.clock] };
-    if (name === "loss") this.#losses(chart, x, race, time);
-    else this.#adam(chart, x, race, name, time);
+    const x = countScale(race.length, this.words[race.clock]);
+    if (name === "moves" || name === "rates") this.#adam(chart, x, race, name, time);
+    else this.#losses(chart, x, race, time);
   }
 
+  /**
+   * @param {Chart} chart
+   * @param {Scale} x
+   * @param {Answer} race
+   * @param {number} time
+   */
   #losses(chart, x, { racers, bowl, startLoss, length }, time) {
-    const diverges = racers.some(({ status }) => status === "diverged");
+    const running = racers.filter(isRunning);
+    const diverges = running.some(({ status }) => status === "diverged");
     const high = (diverges ? 3 : 1.15) * Math.max(startLoss, 2 * bowl.lowest, 1e-9);
     if (!chart.begin(x, scaleFor(0.7 * bowl.lowest, high))) return;
     chart.line([0, length], [bowl.lowest, bowl.lowest], theme.ink, { dash: [2, 5], width: 1 });
-    for (const racer of racers.filter(({ times }) => times)) {
+    for (const racer of running) {
       const [last] = entryAt(racer, time);
       const width = racer.name === "stochastic" ? 1.2 : 2;
       chart.line(racer.times.subarray(0, last + 1), racer.losses, racer.color, { width });
@@ -133,13 +178,21 @@ export class Curves {
     chart.ctx.clearRect(chart.box.left - 2, 0, chart.size.width, chart.box.top - 3);
   }
 
+  /**
+   * @param {Chart} chart
+   * @param {Scale} x
+   * @param {Answer} race
+   * @param {"moves" | "rates"} name
+   * @param {number} time
+   */
   #adam(chart, x, { adam }, name, time) {
     const values = adam?.[name].flatMap((own) => [...own]).filter((value) => value > 0) ?? [];
     const [least, most] = values.length ? [Math.min(...values), Math.max(...values)] : [0.1, 1];
     if (!chart.begin(x, scaleFor(name === "rates" ? least / 1.3 : most, most * 1.15))) return;
-    const times = adam?.times.filter((moment) => moment <= time + 1e-9);
-    adam?.[name].forEach((own, i) =>
-      chart.line(times, own, adam.colors[i], { dash: i ? [6, 4] : [] }),
-    );
+    if (!adam) return;
+    const times = adam.times.filter((moment) => moment <= time + 1e-9);
+    for (const [i, own] of adam[name].entries()) {
+      chart.line(times, own, adam.colors[i], { dash: i ? [6, 4] : [] });
+    }
   }
 }

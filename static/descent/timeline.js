@@ -1,6 +1,20 @@
 /** Reading a racer's path at a moment of the race. */
 
-/** The last entry at or before `time`, and the share of the way from it to the next. */
+/** @import {Look, Runner} from "./messages.js" */
+
+/**
+ * @param {Look | Runner} racer
+ * @returns {racer is Runner}
+ */
+export function isRunning(racer) {
+  return "times" in racer;
+}
+
+/**
+ * The last entry at or before `time`, and the share of the way from it to the next.
+ * @param {Runner} racer
+ * @param {number} time
+ */
 export function entryAt({ times }, time) {
   const place = Math.min(times.length - 1, time / times[1] + 1e-9);
   return [Math.floor(place), place % 1];
@@ -26,7 +40,9 @@ export class Timeline {
   play(from, seconds = 7) {
     this.seek(from);
     this.playing = true;
+    /** @type {number | undefined} */
     let began;
+    /** @param {number} now */
     const next = (now) => {
       began ??= now;
       this.share = Math.min(1, from + (now - began) / (1000 * seconds));
@@ -42,6 +58,7 @@ export class Timeline {
     this.playing = false;
   }
 
+  /** @param {number} share */
   seek(share) {
     this.stop();
     this.share = share;

@@ -1,5 +1,7 @@
 /** The Inside page's picture: the network at one step, and the points to pick from. */
 
+/** @import {Mount} from "../lib/messages.js" */
+/** @import {Answer, Said, Values} from "./messages.js" */
 import { Chooser } from "../lib/chooser.js";
 import { attach, el, fill } from "../lib/dom.js";
 import { unpack } from "../lib/wire.js";
@@ -7,21 +9,39 @@ import { unpack } from "../lib/wire.js";
 const BOX = { width: 62, height: 24 };
 const [TOP, HEIGHT, NARROWEST] = [44, 300, 74];
 
+/** @typedef {[x: number, y: number]} Place */
+/** @typedef {Record<string, string | number>} Attributes */
+
+/** @type {Chooser<Values>} */
 const chooser = new Chooser();
 const scroller = el("div.network", { "data-testid": "network" });
 const below = el("div.row.point");
 const root = el("div", {}, scroller, below);
+/** @type {Answer | null} */
 let latest = null;
 let drawnFor = 0; // the width
 
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {...(Node | string)} children
+ */
 function svg(tag, attributes = {}, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, `${value}`);
   node.append(...children);
   return node;
 }
 
-/** A box with a value in it, which is a button if it is given something to choose. */
+/**
+ * A box with a value in it, which is a button if it is given something to choose.
+ * @param {Place} place
+ * @param {string} value
+ * @param {string} classes
+ * @param {string} label
+ * @param {Partial<Values> | null} choice
+ */
 function box([x, y], value, classes, label, choice) {
   const { width, height } = BOX;
   const node = svg(
@@ -31,7 +51,7 @@ function box([x, y], value, classes, label, choice) {
     svg("text", { y: 4.5 }, value),
   );
   if (choice) {
-    const button = { role: "button", tabindex: 0, "aria-label": label };
+    const button = { role: "button", tabindex: "0", "aria-label": label };
     for (const pair of Object.entries(button)) node.setAttribute(...pair);
     node.onclick = () => chooser.choose(choice);
     node.onkeydown = (event) => {
@@ -43,28 +63,44 @@ function box([x, y], value, classes, label, choice) {
   return node;
 }
 
-function drawNetwork() {
-  const { network, signs, words } = latest;
+/**
+ * @param {Place} from
+ * @param {Place} to
+ * @param {Attributes} look
+ */
+function edge([x1, y1], [x2, y2], look) {
+  return svg("line", { x1: x1 + BOX.width / 2, y1, x2: x2 - BOX.width / 2, y2, ...look });
+}
+
+/** @param {Answer} answer */
+function drawNetwork({ network, signs, words }) {
   const { columns, phase, active, unit } = network;
   drawnFor = scroller.clientWidth;
   const fitted = (drawnFor - BOX.width - 6) / columns.length;
   const gap = fitted < NARROWEST ? 1.5 * NARROWEST : fitted; // if it must scroll, it may as well breathe
+  /** @type {(column: number) => number} */
   const across = (c) => BOX.width / 2 + 3 + c * gap;
   const middle = (TOP + HEIGHT - 16) / 2;
+  /** @type {(column: number, row: number) => Place} */
   const place = (c, i) => {
     const count = columns[c].units.length;
     const pitch = Math.min(44, (HEIGHT - 16 - TOP) / count);
     return [across(c), middle + (i - (count - 1) / 2) * pitch];
   };
-  const edge = ([x1, y1], [x2, y2], look) =>
-    svg("line", { x1: x1 + BOX.width / 2, y1, x2: x2 - BOX.width / 2, y2, ...look });
+  /** @type {(column: number, role: string, ...name: (Node | string)[]) => SVGElement[]} */
   const heading = (c, role, ...name) => [
     svg("text", { class: "role", x: across(c), y: 12 }, role),
     svg("text", { class: "name", x: across(c), y: 34 }, ...name),
   ];
+  /** @type {(column: number, row: number) => boolean} */
   const chosen = (c, i) => c === active && c > 0 && columns[c].units[i] === unit;
+  /** @type {Place} */
   const lossAt = [across(columns.length), middle];
-  const [edges, boxes] = [[], []];
+  /** @type {SVGElement[]} */
+  const edges = [];
+  /** @type {SVGElement[]} */
+  const boxes = [];
+  /** @type {Values["phase"]} the step that a click on a unit leads to */
   const stays = phase === "backward" || phase === "update" ? phase : "forward";
 
   columns.forEach((column, c) => {
@@ -74,9 +110,9 @@ function drawNetwork() {
       column.weights[i]?.forEach((w, from) => {
         // Going backward, a unit's δ arrives along the weights that leave it.
         const used = chosen(c, i) || (phase === "backward" && chosen(c - 1, from));
-        const size = 0.7 + 2.3 * Math.tanh(Math.abs(w) / 2);
-        const look = { class: used ? `used ${phase}` : "", stroke: signs[+(w >= 0)] };
-        edges.push(edge(place(c - 1, from), place(c, i), { ...look, "stroke-width": size + used }));
+        const size = 0.7 + 2.3 * Math.tanh(Math.abs(w) / 2) + (used ? 1 : 0);
+        const look = { class: used ? `used ${phase}` : "", stroke: signs[w < 0 ? 0 : 1] };
+        edges.push(edge(place(c - 1, from), place(c, i), { ...look, "stroke-width": size }));
       });
       if (c === columns.length - 1) edges.push(edge(place(c, i), lossAt, { class: "plain" }));
       const classes = [
@@ -85,13 +121,13 @@ function drawNetwork() {
         column.letter === "δ" && "delta",
       ];
       const label = fill(words.unit, { layer: column.layer, unit: j + 1 });
-      const choice = c > 0 && { phase: stays, layer: c, unit: j + 1 };
+      const choice = c > 0 ? { phase: stays, layer: c, unit: j + 1 } : null;
       boxes.push(
         box(place(c, i), column.values[i], classes.filter(Boolean).join(" "), label, choice),
       );
     });
     if (column.count > column.units.length) {
-      const span = `${column.units[0] + 1}–${column.units.at(-1) + 1} / ${column.count}`;
+      const span = `${column.units[0] + 1}–${column.units[0] + column.units.length} / ${column.count}`;
       boxes.push(svg("text", { class: "role", x: across(c), y: HEIGHT - 3 }, span));
     }
   });
@@ -99,18 +135,18 @@ function drawNetwork() {
   const lossClasses = phase === "loss" ? "active chosen" : "";
   boxes.push(box(lossAt, network.loss, lossClasses, words.loss, { phase: "loss" }));
 
-  const focused = root.getRootNode().activeElement?.getAttribute("aria-label");
+  const focused = scroller.querySelector(":focus")?.getAttribute("aria-label");
   const width = Math.floor(across(columns.length) + BOX.width / 2 + 3);
   scroller.replaceChildren(svg("svg", { width, height: HEIGHT }, ...edges, ...boxes));
   scroller.scrollLeft = across(active) - drawnFor / 2;
   if (focused) boxes.find((node) => node.getAttribute("aria-label") === focused)?.focus();
 }
 
-function drawPoints() {
-  const { points, words, caption } = latest;
+/** @param {Answer} answer */
+function drawPoints({ points, words, caption }) {
   const frame = { viewBox: "0 0 100 100", role: "img", "aria-label": words.points };
   const plot = svg("svg", { ...frame, "data-testid": "points" });
-  if (points.pixels) {
+  if ("pixels" in points) {
     const size = 100 / points.side;
     points.pixels.forEach((opacity, i) => {
       const [x, y] = [size * (i % points.side), size * Math.floor(i / points.side)];
@@ -123,6 +159,7 @@ function drawPoints() {
       100 - 100 * places[2 * i + 1],
     ]);
     spots.forEach(([cx, cy], i) => {
+      /** @type {Attributes} */
       const look =
         i === spots.length - 1 ? { r: 4.5, class: "picked" } : { r: spots.length < 30 ? 3 : 1.6 };
       plot.append(svg("circle", { cx, cy, fill: colors[classes[i] % colors.length], ...look }));
@@ -130,7 +167,7 @@ function drawPoints() {
     plot.classList.add("pickable");
     plot.onclick = (event) => {
       const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(
-        plot.getScreenCTM().inverse(),
+        plot.getScreenCTM()?.inverse(),
       );
       const distances = spots.map(([x, y]) => Math.hypot(x - at.x, y - at.y));
       chooser.choose({ point: numbers[distances.indexOf(Math.min(...distances))] });
@@ -140,16 +177,18 @@ function drawPoints() {
   below.replaceChildren(plot, el("div", {}, ...lines));
 }
 
-new ResizeObserver(() => latest && scroller.clientWidth !== drawnFor && drawNetwork()).observe(
-  scroller,
-);
+new ResizeObserver(() => {
+  if (latest && scroller.clientWidth !== drawnFor) drawNetwork(latest);
+}).observe(scroller);
 
+/** @param {Mount<Answer, Said>} mount */
 export default function render({ data, parentElement, setTriggerValue }) {
-  latest = unpack(data);
-  chooser.connect(setTriggerValue, latest);
+  const answer = unpack(data);
+  latest = answer;
+  chooser.connect(setTriggerValue, answer);
   attach(parentElement, root, [new URL("style.css", import.meta.url)]).then(() => {
-    drawNetwork();
-    drawPoints();
+    drawNetwork(answer);
+    drawPoints(answer);
   });
   return () => chooser.disconnect();
 }
