@@ -96,7 +96,6 @@ class Seen:
     steps: set[Step] = field(default_factory=set)
     activations: set[str] = field(default_factory=set)
     update: tuple[float, float] | None = None  # the loss before and after the latest one
-    slope: float | None = None  # of J = w² at the latest w: the true one, not the nudge's
     dead: int | None = None  # units, at the latest look
     saturated: int | None = None
     fold_gap: float | None = None  # the largest difference between linear layers and their fold

@@ -9,6 +9,7 @@ from playground.analysis.digits.study import Study, gain
 from playground.charts.figure import figure
 from playground.charts.palette import CV, ERROR, MUTED, NEGATIVE, POSITIVE, TRAIN, faded
 from playground.texts import text
+from playground.texts.numbers import fixed, percent
 
 VERDICT_COLORS = {"better": TRAIN, "worse": ERROR, "unclear": MUTED}
 
@@ -52,14 +53,21 @@ def sizes_figure(study: Study, lang: str) -> go.Figure:
             x=x,
             y=[arm.mean for arm in arms],
             name=text(f"digits.model.{name}", lang),
+            hovertext=[percent(arm.mean) for arm in arms],
+            hovertemplate="%{hovertext}",
             mode="lines+markers",
             marker={"color": color, "symbol": symbol, "size": 9},
         )
     return _held(fig).update_layout(
         xaxis={"type": "log", "tickvals": SIZES, "range": [-0.1, 2.1]},
-        yaxis={"tickformat": ".0%", "hoverformat": ".1%"},
+        yaxis={"tickformat": ".0%"},
         hovermode="x unified",
     )
+
+
+def _hovering(points: list[float]) -> dict[str, object]:
+    """Written here and not by Plotly, so that they read as in the table beside the figure."""
+    return {"hovertext": [fixed(gain, 1, "+") for gain in points], "hoverinfo": "text"}
 
 
 def gains_figure(study: Study, names: list[str], lang: str) -> go.Figure:
@@ -79,14 +87,15 @@ def gains_figure(study: Study, names: list[str], lang: str) -> go.Figure:
         width=0.55,
         marker_color=[faded(VERDICT_COLORS[own.verdict], 0.55) for own in gains],
         error_x={"array": [100 * own.margin for own in gains], "color": MUTED, "thickness": 1.5},
-        hovertemplate="%{x:+.1f}<extra></extra>",
+        **_hovering([100 * own.mean for own in gains]),
     )
+    each = [100 * x for arm in arms for x in np.subtract(arm.accuracy, study.arms[0].accuracy)]
     fig.add_scatter(
-        x=[100 * x for arm in arms for x in np.subtract(arm.accuracy, study.arms[0].accuracy)],
+        x=each,
         y=[labels[arm.name] for arm in arms for _ in arm.accuracy],
         mode="markers",
         marker={"color": MUTED, "size": 6},
-        hovertemplate="%{x:+.1f}<extra></extra>",
+        **_hovering(each),
     )
     order = {"type": "category", "categoryarray": list(labels.values())}
     return _held(fig).update_layout(

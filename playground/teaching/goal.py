@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from playground.texts import Message, Problem
+from playground.texts.numbers import fixed, number, percent, rounded
 from playground.training.run import Run
 from playground.training.scores import Scores, score_rows
 
@@ -76,22 +77,22 @@ class Reading(NamedTuple):
         return enough or math.isclose(self.value, bound, rel_tol=1e-9)
 
     def rounded(self, digits: int = 3) -> str:
-        if self.value is None:
-            return "—"
         kind = MEASURES[self.condition.measure].kind
+        if kind == "share":
+            return percent(self.value, digits - 2)
         if kind == "count":
-            return f"{self.value:,.0f}"
-        if abs(self.value) >= 1e9:
-            return f"{self.value:.3g}"
-        return f"{self.value:.{digits - 2}%}" if kind == "share" else f"{self.value:,.{digits}f}"
+            return fixed(self.value, 0)
+        return number(self.value) if digits == 3 else fixed(self.value, digits)
 
     @property
     def shown(self) -> str:
         """The value, with enough digits that a near miss does not read as the bound itself."""
         digits, value = 3, self.value
-        while value and digits < 9 and self._replace(value=round(value, digits)).met != self.met:
+        while value and digits < 9 and self._replace(value=rounded(value, digits)).met != self.met:
             digits += 1
-        return self.rounded(digits)
+        # From 100 on, a number usually has no decimals at all.
+        whole = value and abs(value) >= 100 and self._replace(value=rounded(value)).met != self.met
+        return self.rounded(max(digits, 4) if whole else digits)
 
 
 def measure_name(name: str) -> Message:

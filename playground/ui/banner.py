@@ -32,7 +32,7 @@ class Mark(NamedTuple):
 
     label: Message
     met: bool
-    value: str = ""  # where it stands now
+    value: str | Message = ""  # where it stands now
 
 
 Judge = Callable[[Run], Sequence[Mark]]
@@ -88,4 +88,8 @@ def goal_state() -> list[tuple[str, bool, str]]:
             start = time.thread_time()
             state.marks, state.about = state.judge(session.run), about
             state.due = now + max(REFRESH, (time.thread_time() - start) / _SHARE)
-    return [(mark.label.render(guest.lang), mark.met, mark.value) for mark in state.marks]
+
+    def said(words: str | Message) -> str:
+        return words if isinstance(words, str) else words.render(guest.lang)
+
+    return [(said(mark.label), mark.met, said(mark.value)) for mark in state.marks]

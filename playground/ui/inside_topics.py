@@ -24,7 +24,6 @@ SIZES = (1, 2, 5, 10, 20, 50, 80, 90, 100, 200, 500, 700, 1000)
 def slope(state: InsideState, subject: Subject) -> None:
     w, epsilon = state.choices.w, state.choices.epsilon
     rise = (w + epsilon) ** 2 - w**2
-    state.seen.slope = 2 * w
     left, right = st.columns([7, 5], gap="large")
     with left:
         fig = charts.square_figure(w, epsilon, rise / epsilon, visitor().lang)

@@ -82,3 +82,24 @@ def test_adopting_the_best_model_finishes_the_lesson_on_selection(visit):
     finished(page)
     button(page, "Leave").click()
     expect(bar(page)).to_have_count(0)
+
+
+def start_lesson(page, title):
+    """From the bar of the lesson under way, without a reload."""
+    page.get_by_role("button", name="Lesson", exact=True).click()
+    page.get_by_role("link", name="All lessons").click()
+    page.get_by_role("button", name=title).click()
+    expect(page.get_by_role("heading", name=title)).to_be_visible()
+    page.get_by_role("button", name="Set it up").click()
+
+
+def test_the_goal_of_a_race_is_what_is_wanted_and_the_next_lesson_opens_on_the_first_tab(visit):
+    page = visit("/?lesson=rate")
+    goal = page.get_by_test_id("goal").get_by_role("listitem")
+    expect(goal).to_have_text("Full batch: crawlingnow arrived")
+    page.get_by_role("tab", name="Adam's rates").click()
+    button(page, "Just over").click()
+    expect(goal).to_have_text("Full batch: crawlingnow diverged")
+    start_lesson(page, "4. Scaling and batches")
+    expect(goal).to_have_text("Rate: just under the limitnow 0.1")
+    expect(page.get_by_role("tab", name="Loss J")).to_have_attribute("aria-selected", "true")

@@ -6,7 +6,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from playground.analysis.descent import DescentChoices
 from playground.analysis.kept import KEPT_RUNS, Shelf
+from playground.data.advertising import simulated
 from playground.data.plane import Point
 from playground.data.sources import SOURCES, load
 from playground.experiment.edits import Points
@@ -87,10 +89,37 @@ def test_solving_another_problem_does_not_count(trick):
 @pytest.mark.parametrize("data", SOURCES)
 def test_every_step_can_be_judged_on_any_data(data):
     work = Work(Run(Settings(dataset=data, split="100/0/0")))
+    work.descent.race(simulated())
     for lesson in LESSONS.values():
         for step in lesson.steps:
             met, status, _ = step.check(work)
-            assert not met and (status is None or status.render("zh"))
+            assert status.render("zh") if not met else step is LESSONS["scaling"].steps[1]
+
+
+def test_the_first_step_on_credit_is_not_done_by_a_neuron_that_sees_the_balance():
+    progress, session, _ = begun(LESSONS["one-neuron"])
+    session.change(features="income,balance")
+    check = progress.check(Work(session.run.advance(epoch=25)))
+    assert (progress.done, str(check.status)) == (0, "Inputs: income only")
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "choices", "outcomes"),
+    [
+        ("scaling", 2, {"clock": "epochs"}, {"full": "approaching", "mini": "arrived"}),
+        ("rate", 1, {}, {"full": "diverged", "adam": "arrived"}),
+    ],
+)
+def test_every_rate_that_a_goal_accepts_bears_out_the_explanation(name, step, choices, outcomes):
+    work, accepted = Work(Run(Settings())), 0
+    for power in range(-30, 21):  # the slider's stops, from 0.03 to 10
+        rate = float(f"{10 ** (power / 20):.2g}")
+        work.descent.choices = DescentChoices(rate=rate, **choices)
+        finishes = work.descent.race(simulated()).result.finishes
+        if LESSONS[name].steps[step].check(work).met:
+            accepted += 1
+            assert {racer: finishes[racer].status for racer in outcomes} == outcomes, rate
+    assert 3 <= accepted <= 5
 
 
 @pytest.mark.parametrize("work", ["settings", "training", "points", "weights", "table"])

@@ -15,6 +15,7 @@ from playground.data.advertising import simulated
 from playground.teaching.lessons.catalogue import LESSONS
 from playground.training.run import Run
 from playground.training.scores import score_splits
+from playground.ui.inside_topics import EPSILONS
 from playground.ui.shell import page_path
 
 SEEDS = range(5)
@@ -34,6 +35,11 @@ class Learner:
             self.session.run.advance(epoch=lesson.epoch)
         self.go(lesson.steps[0].page)
 
+    def start_again(self):
+        self.go("lessons")
+        self.press("lesson-start")
+        self.go(self.progress.lesson.steps[0].page)
+
     def look(self):
         assert not self.test.run().exception
 
@@ -42,6 +48,11 @@ class Learner:
         self.look()
         self.look()
         return self.progress.done
+
+    def goal(self):
+        """What the chip in the bar asks for, and what it says of the present."""
+        (mark,) = self.state["banner-state"].marks
+        return str(mark.label), str(mark.value)
 
     def go(self, page):
         self.test.switch_page(page_path(page))
@@ -152,14 +163,21 @@ def elsewhere(me):
 def scaling(me):
     elsewhere(me)
     assert me.race().finishes["full"].status == "diverged"
+    assert me.goal() == ("Rate: just under the limit", "now 0.1")
+    me.race("tiny")
+    assert me.done() == 0
     raw = me.race("under")
     assert raw.finishes["full"].reversals > 0.1 and f"{raw.limit:.6f}" == "0.000065"
     yield
     me.race(scaling="standard", start=None)
     elsewhere(me)
+    me.race("under")
+    assert me.done() == 1
     standard = me.race("moderate")
     assert f"{standard.limit:.2f}" == "1.87" and standard.stretch < 1.1
     yield
+    me.race(clock="epochs", epochs=20)
+    assert me.done() == 2 and me.goal() == ("5 epochs each", "")
     finishes = me.race(clock="epochs", epochs=5).finishes
     ends = [finishes[racer].status for racer in ("full", "stochastic", "mini")]
     assert ends == ["approaching", "bouncing", "arrived"]
@@ -168,8 +186,11 @@ def scaling(me):
 
 def rate(me):
     elsewhere(me)
+    assert me.goal() == ("Full batch: crawling", "now arrived")
     assert me.race("tiny").finishes["adam"].status == "crawling"
     yield
+    me.choose("descent", rate=10)
+    assert me.done() == 1 and me.goal() == ("Rate: just over the limit", "now 10")
     assert me.race("over").finishes["adam"].status == "arrived"
     yield
 
@@ -187,8 +208,9 @@ def backpropagation(me):
     yield
     me.choose("inside", topic="slope")
     assert me.done() == 2
-    me.choose("inside", w=2)
-    assert me.state["inside"].seen.slope == 4
+    me.choose("inside", w=1.5, epsilon=1)  # the nudge measures 4 here, but the slope is 3
+    assert me.done() == 2 and me.goal() == ("dJ/dw = 4", "now 3.0")
+    me.choose("inside", w=2, epsilon=EPSILONS[me.seed + 1])
     yield
 
 
@@ -210,7 +232,11 @@ def activations(me):
 
 
 def softmax(me):
-    me.choose("inside", label=1 + me.seed % 4, size=100)
+    me.choose("inside", size=50)
+    assert me.done() == 0 and me.goal() == ("Multiply by 100", "now 50")
+    me.choose("inside", size=100, growth="add")
+    assert me.done() == 0
+    me.choose("inside", label=1 + me.seed % 4, growth="multiply")
     assert "NaN" in "".join(str(element.proto) for element in me.test.get("html"))
     assert 88.5 < np.log(np.finfo("float32").max) < 89
     yield
@@ -222,10 +248,11 @@ def softmax(me):
 
 def bias(me):
     me.wait("diagnose-evidence")
-    assert me.done() == 0
-    vars(me.state["diagnose"]).update(baseline=2.0, measure="error")
-    me.look()
-    me.wait("diagnose-evidence")
+    for baseline in (20.0, 2.0):
+        assert me.done() == 0
+        vars(me.state["diagnose"]).update(baseline=baseline, measure="error")
+        me.look()
+        me.wait("diagnose-evidence")
     seen = me.records(VerdictSeen)[-1]
     assert seen.verdict == "high_bias" and min(seen.train, seen.cv) > 0.3
     yield
@@ -299,6 +326,8 @@ def transfer(me):
 
 
 def keras(me):
+    me.play(0, l2=0.001)
+    assert me.done() == 0 and me.goal() == ("L2 penalty: 0.0001", "")
     me.play(300, l2=0.0001)
     yield
     me.go("data")
@@ -330,3 +359,7 @@ def test_each_step_is_unmet_until_the_learner_does_what_it_says(app, name, seed)
     for done, _ in enumerate(globals()[name.replace("-", "_")](me), 1):
         assert me.done() == done
     assert me.progress.finished == {name}
+    if not seed:
+        me.start_again()
+        assert me.done() == 0
+        assert name not in STUDIES or (me.test.info and not me.test.get("plotly_chart"))

@@ -1,3 +1,6 @@
+from copy import deepcopy
+from unittest.mock import patch
+
 import pytest
 
 from playground.experiment.edits import Experiment
@@ -86,6 +89,40 @@ def test_starting_again_forgets_what_the_page_had_seen(app):
     assert test.session_state["lessons"].progress.done == 1
     test.button(key="lesson-start").click().run()
     assert test.session_state["lessons"].progress.done == 0
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_no_lesson_inherits_what_was_chosen_on_its_pages(app, name):
+    def choices(test):
+        state, digits = test.session_state, test.session_state["digits"]
+        return {
+            "descent": state["descent"].choices,
+            "inside": state["inside"].choices,
+            "diagnose": vars(state["diagnose"]),
+            "digits": (digits.view, digits.model, digits.split, digits.drawn, digits.synthetic),
+            "data": state["data-tab"],
+        }
+
+    def begin(test):
+        test.switch_page("pages/lessons.py").run()
+        test.button(key=f"lesson-open-{name}").click().run()
+        # The lesson's own page is not drawn, since it would start work of its own.
+        with patch("playground.ui.lessons.view.go_to"):
+            test.button(key="lesson-start").click().run()
+        return {page: own for page, own in choices(test).items() if page in LESSONS[name].pages}
+
+    test = app("lessons")
+    state = test.session_state
+    state["data-tab"] = 0
+    first = deepcopy(begin(test))
+    state["descent"].choices = state["descent"].choices.changed(rate=3, racers=())
+    state["inside"].choices = state["inside"].choices.changed(topic="linear", gain=5)
+    vars(state["diagnose"]).update(view="select", axis="hidden", measure="error", starts=5)
+    vars(state["digits"]).update(view="filters", model="dense", split="test", drawn=True)
+    state["data-tab"] = 1
+    resets = state["visitor"].session.view_resets
+    assert begin(test) == first
+    assert state["visitor"].session.view_resets > resets
 
 
 def test_a_link_cannot_use_a_lesson_to_get_round_an_assignment(app):

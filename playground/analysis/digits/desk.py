@@ -1,6 +1,6 @@
 """One visitor's choices and results on the Digits page."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -92,6 +92,16 @@ class Desk:
     _examples: int = 0
     _own: tuple[object, Session] | None = None  # with what it was made from
     _goal: tuple[Run, int] | None = None  # lapses if its run is reset or replaced
+
+    def set_up(self, view: str = "read", plans: Mapping[str, Plan] | None = None) -> None:
+        """Back to the usual choices, but for these plans, whose kinds of study are forgotten."""
+        plans = dict(plans or {})
+        kinds = {type(plan) for plan in plans.values()}
+        others = {plan: study for plan, study in self.studies.items() if type(plan) not in kinds}
+        fresh = Desk(
+            view, plans=self.plans | plans, studies=others, _own=self._own, _goal=self._goal
+        )
+        vars(self).update(vars(fresh))
 
     def uses_synthetic(self, current: Session) -> bool:
         return not on_digits(current) if self.synthetic is None else self.synthetic

@@ -1,5 +1,8 @@
 """The lessons, in order. A new one is a record here and a table in texts/lessons.toml."""
 
+import math
+
+from playground.analysis.bowl import Scaling
 from playground.analysis.diagnosis.examples import EXAMPLES
 from playground.analysis.diagnosis.records import ModelAdopted, RemedyApplied, VerdictSeen
 from playground.analysis.digits.adding import AddingPlan
@@ -10,14 +13,24 @@ from playground.experiment.presets import PRESETS
 from playground.teaching.lessons.goals import (
     Condition,
     activated_by,
+    at_rate,
+    dead_units,
     diagnosed,
+    ends,
+    lasting,
     measured,
+    multiplied_by,
+    on_topic,
     penalised,
-    raced,
+    racing,
     reaches,
+    scaled,
     setting,
+    slope_of,
+    stepped_through,
     trained,
     when,
+    with_inputs,
 )
 from playground.teaching.lessons.lesson import Lesson, Step
 
@@ -31,8 +44,17 @@ def _on_credit(*conditions: Condition) -> Step:
     return Step("threshold", trained(20), *conditions, data="credit")
 
 
-def _stepped_through(*steps: tuple[str, int]) -> Condition:
-    return when(lambda work: work.inside.seen.steps.issuperset(steps))
+def _race(scaling: Scaling, *conditions: Condition) -> Step:
+    return Step("descent", scaled(scaling), *conditions)
+
+
+def _walked(*steps: tuple[str, int]) -> Step:
+    return Step("inside", on_topic("steps", "coffee"), stepped_through(*steps))
+
+
+def _is_two_per_cent(seen: VerdictSeen) -> bool:
+    typed = (seen.baseline_source, seen.measure) == ("typed", "error")
+    return typed and math.isclose(seen.baseline, 0.02)
 
 
 def _without(values: dict[str, str], name: str) -> dict[str, str]:
@@ -64,8 +86,13 @@ _LESSONS = (
         answer="b",
         settings={**PRESETS["credit"], "features": "income", "learning-rate": "0.01"},
         steps=(
-            _played("credit", setting("hidden", "none"), trained(20)),
-            _played("credit", setting("hidden", "none"), reaches("cv-loss", 0.09)),
+            _played("credit", setting("hidden", "none"), with_inputs("income"), trained(20)),
+            _played(
+                "credit",
+                setting("hidden", "none"),
+                with_inputs("income", "balance"),
+                reaches("cv-loss", 0.09),
+            ),
         ),
     ),
     Lesson(
@@ -87,9 +114,14 @@ _LESSONS = (
         answer="c",
         choices={"descent": {"data": "simulated", "scaling": "raw"}},
         steps=(
-            Step("descent", raced("full", "arrived", "approaching", "crawling", scaling="raw")),
-            Step("descent", raced("full", "arrived", scaling="standard")),
-            Step("descent", raced("mini", "arrived", scaling="standard", clock="epochs")),
+            _race("raw", racing("full"), at_rate("under")),
+            _race("standard", at_rate("moderate")),
+            _race(
+                "standard",
+                lasting(5, "epochs"),
+                racing("stochastic", "mini", "full"),
+                at_rate("moderate"),
+            ),
         ),
     ),
     Lesson(
@@ -99,10 +131,9 @@ _LESSONS = (
         answer="a",
         choices={"descent": {"data": "simulated", "racers": ("full", "adam")}},
         steps=(
-            Step("descent", raced("full", "crawling", scaling="standard")),
-            Step(
-                "descent", raced("full", "diverged", scaling="standard"), raced("adam", "arrived")
-            ),
+            _race("standard", racing("full"), ends("full", "crawling")),
+            # Asking for Adam to arrive would give the answer away. In 150 updates it does.
+            _race("standard", racing("full", "adam"), at_rate("over"), lasting(150, "updates")),
         ),
     ),
     Lesson(
@@ -112,9 +143,9 @@ _LESSONS = (
         answer="a",
         choices={"inside": {"network": "coffee", "phase": "input", "w": -1.0}},
         steps=(
-            Step("inside", _stepped_through(("forward", 1), ("forward", 2), ("loss", 0))),
-            Step("inside", _stepped_through(("backward", 2), ("backward", 1), ("update", 0))),
-            Step("inside", when(lambda work: abs((work.inside.seen.slope or 0) - 4) < 0.05)),
+            _walked(("forward", 1), ("forward", 2), ("loss", 0)),
+            _walked(("backward", 2), ("backward", 1), ("update", 0)),
+            Step("inside", on_topic("slope"), slope_of(4)),
         ),
     ),
     Lesson(
@@ -128,15 +159,15 @@ _LESSONS = (
             "activation": "linear",
             "learning-rate": "0.01",
         },
-        choices={"inside": {}},
         steps=(
             _played("circle", activated_by("linear"), trained(100)),
-            Step("inside", when(lambda work: work.inside.seen.fold_gap is not None)),
+            Step("inside", on_topic("linear", "current")),
             _played("circle", activated_by("relu"), reaches("cv-accuracy", 0.95)),
             Step(
                 "inside",
-                when(lambda work: work.inside.choices.shift < 0),
-                when(lambda work: (work.inside.seen.dead or 0) >= 3),
+                on_topic("activations", "current"),
+                when(lambda work: work.inside.choices.shift < 0, "shift"),
+                dead_units(3),
             ),
         ),
     ),
@@ -145,10 +176,18 @@ _LESSONS = (
         "inside",
         topics=(13,),
         answer="b",
-        choices={"inside": {"topic": "softmax"}, "digits": {"view": "read"}},
+        choices={"inside": {"topic": "softmax"}},
         steps=(
-            Step("inside", when(lambda work: work.inside.seen.naive_failed)),
-            Step("digits", when(lambda work: work.digits.reading and work.digits.reading.drawn)),
+            Step(
+                "inside",
+                on_topic("softmax"),
+                multiplied_by(100),
+                when(lambda work: work.inside.choices.precision == "float32", "float32"),
+            ),
+            Step(
+                "digits",
+                when(lambda work: work.digits.reading and work.digits.reading.drawn, "drawing"),
+            ),
         ),
     ),
     Lesson(
@@ -158,12 +197,11 @@ _LESSONS = (
         answer="c",
         settings={**EXAMPLES["underfit"], "learning-rate": "0.03", "epochs": "100"},
         epoch=100,
-        choices={"diagnose": {"view": "verdict"}},
         steps=(
-            Step("diagnose", diagnosed(VerdictSeen, lambda seen: seen.baseline_source == "typed")),
+            Step("diagnose", diagnosed(VerdictSeen, _is_two_per_cent, "baseline")),
             Step(
                 "diagnose",
-                diagnosed(RemedyApplied, lambda remedy: remedy.effect == "gain"),
+                diagnosed(RemedyApplied, lambda remedy: remedy.effect == "gain", "remedy"),
                 reaches("cv-accuracy", 0.9),
                 data="circle",
             ),
@@ -175,10 +213,14 @@ _LESSONS = (
         topics=(20, 22, 23),
         answer="b",
         settings=_without(EXAMPLES["overfit"], "epochs"),
-        choices={"diagnose": {"view": "verdict"}},
         steps=(
             _played("moons", reaches("train-loss", 0.03)),
-            Step("diagnose", diagnosed(VerdictSeen, lambda seen: seen.verdict == "high_variance")),
+            Step(
+                "diagnose",
+                diagnosed(
+                    VerdictSeen, lambda seen: seen.verdict == "high_variance", "high_variance"
+                ),
+            ),
             _played("moons", penalised, trained(100), reaches("cv-loss", 0.5)),
         ),
     ),
@@ -193,7 +235,11 @@ _LESSONS = (
         steps=(
             Step(
                 "diagnose",
-                diagnosed(ModelAdopted, lambda model: model.axis == "degree" and model.lowest_j_cv),
+                diagnosed(
+                    ModelAdopted,
+                    lambda model: model.axis == "degree" and model.lowest_j_cv,
+                    "adopted",
+                ),
                 data="curve",
             ),
         ),
@@ -225,7 +271,10 @@ _LESSONS = (
                 },
             }
         },
-        steps=(Step("digits", measured(LayersPlan)), Step("digits", measured(AddingPlan))),
+        steps=(
+            Step("digits", measured(LayersPlan, "layers")),
+            Step("digits", measured(AddingPlan, "adding")),
+        ),
     ),
     Lesson(
         "transfer",
@@ -234,8 +283,8 @@ _LESSONS = (
         answer="b",
         choices={"digits": {"view": "transfer", "plans": {"transfer": TransferPlan(seeds=5)}}},
         steps=(
-            Step("digits", measured(TransferPlan, source="synthetic")),
-            Step("digits", measured(TransferPlan, source="low")),
+            Step("digits", measured(TransferPlan, "synthetic", source="synthetic")),
+            Step("digits", measured(TransferPlan, "low", source="low")),
         ),
     ),
     Lesson(
@@ -246,8 +295,13 @@ _LESSONS = (
         # Under a penalty, three sigmoid units get stuck from about half of all starts.
         settings={**_without(COFFEE, "epochs"), "activation": "relu", "hidden": "8"},
         steps=(
-            _played("coffee", penalised, reaches("cv-accuracy", 0.95)),
-            Step("data", penalised, when(lambda work: work.library == "keras")),
+            _played("coffee", setting("l2", "0.0001"), reaches("cv-accuracy", 0.95)),
+            Step(
+                "data",
+                penalised,
+                when(lambda work: work.library == "keras", "keras"),
+                data="coffee",
+            ),
         ),
     ),
 )

@@ -39,11 +39,17 @@ class Lesson:
     steps: tuple[Step, ...]
     settings: Mapping[str, str] | None = None  # None leaves the visitor's experiment alone
     epoch: int = 0  # how far that experiment is trained for the learner
-    choices: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # of other pages
+    choices: Mapping[str, Mapping[str, Any]] = field(
+        default_factory=dict
+    )  # by page, if not the usual
 
     def says(self, part: str) -> Message:
         """Its title, text, question, a, b, c, step1, step2, … or why."""
         return Message(f"lessons.{self.name}.{part}")
+
+    @property
+    def pages(self) -> set[str]:
+        return {step.page for step in self.steps}
 
     def run(self) -> Run | None:
         return None if self.settings is None else Run(Settings(**self.settings))

@@ -12,6 +12,7 @@ from playground.charts.palette import ERROR, TRAIN, faded
 from playground.charts.pixels import ink_picture
 from playground.experiment.setup import Rows
 from playground.nn import Array
+from playground.texts.numbers import percent
 from playground.ui.visitor import t
 
 STYLE = Path(__file__).with_name("style.css")
@@ -52,7 +53,7 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def gallery(mistakes: Sequence[Mistake]) -> str:
     def one(m: Mistake) -> str:
         alt = t("digits.misread", truth=m.truth, guess=m.guess)
-        caption = f"<b>{m.truth} → {m.guess}</b><small>{m.confidence:.0%}</small>"
+        caption = f"<b>{m.truth} → {m.guess}</b><small>{percent(m.confidence, 0)}</small>"
         return f'<figure title="{escape(alt)}">{ink(m.image, alt)}{caption}</figure>'
 
     return wall(map(one, mistakes), "mistakes")

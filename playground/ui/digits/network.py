@@ -14,6 +14,7 @@ from playground.charts.pixels import signed_pictures
 from playground.data.drawing import bitmap, block_counts
 from playground.data.synthetic_digits import STOCK
 from playground.nn import Array, Conv
+from playground.texts.numbers import percent
 from playground.training.session import Session
 from playground.ui.component import mount
 from playground.ui.digits import markup
@@ -79,7 +80,7 @@ def _learning(shot: Snapshot) -> None:
         st.metric(t("digits.epoch"), f"{shot.epoch:,}")
         for name, score in zip(("train", "cv"), shot.figures[2:], strict=True):
             known = len(shot.setup.splits[name].y)
-            st.metric(t(f"digits.{name}_accuracy"), f"{score:.1%}" if known else "–")
+            st.metric(t(f"digits.{name}_accuracy"), percent(score if known else None))
     mount("loss-curve", curves_frame(shot, visitor().lang), key="digits-curves")
     if shot.note:
         st.caption(md(shot.note))

@@ -11,6 +11,7 @@ from playground.analysis.digits.little_data import SIZES, LayersPlan, multiplica
 from playground.analysis.digits.study import Arm, Gain, Study, few_rows, gain
 from playground.analysis.digits.transfer import TransferPlan, tasks
 from playground.charts.digits import gains_figure, sizes_figure
+from playground.texts.numbers import fixed, percent
 from playground.ui.digits import markup
 from playground.ui.digits.controls import desk, plan_control
 from playground.ui.jobs import find_job, show_job, start_job
@@ -55,7 +56,7 @@ def _study(
 
 
 def _points(own: Gain) -> str:
-    return f"{100 * own.mean:+.1f}\u00a0±\u00a0{100 * own.margin:.1f}".replace("-", "−")
+    return f"{fixed(100 * own.mean, 1, '+')}\u00a0±\u00a0{fixed(100 * own.margin, 1)}"
 
 
 def _verdict(arm: Arm, over: Arm) -> str:
@@ -75,7 +76,7 @@ def _sizes(study: Study) -> None:
         chart(sizes_figure(study, visitor().lang), "digits-sizes", t("digits.layers.result"))
     pairs = [(study.arm("dense", size), study.arm("conv", size)) for size in SIZES]
     rows = [
-        [str(dense.per_digit), f"{dense.mean:.1%}", f"{conv.mean:.1%}", _verdict(conv, dense)]
+        [str(dense.per_digit), percent(dense.mean), percent(conv.mean), _verdict(conv, dense)]
         for dense, conv in pairs
         if dense and conv
     ]
@@ -124,7 +125,7 @@ def _gains(study: Study, names: list[str], extra: str, cell: Callable[[Arm], str
     rows = [
         [
             t(f"digits.arm.{arm.name}"),
-            f"{arm.mean:.1%}",
+            percent(arm.mean),
             "" if arm in first else _verdict(arm, first[0]),
             cell(arm),
         ]
@@ -169,7 +170,7 @@ def transfer_view() -> None:
 
     def draw(study: Study) -> None:
         def moved(arm: Arm) -> str:
-            return " · ".join(f"{x:.2f}" if x else t("digits.transfer.frozen") for x in arm.moved)
+            return " · ".join(fixed(x, 2) if x else t("digits.transfer.frozen") for x in arm.moved)
 
         _gains(study, ["scratch", *plan.ways], t("digits.transfer.moved"), moved)
         if tuned := study.arm("all"):

@@ -6,7 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from playground.analysis.digits.study import Plan
 from playground.analysis.kept import Kept
 from playground.teaching.lessons.catalogue import LESSONS
 from playground.teaching.lessons.goals import Check, Work
@@ -35,16 +34,25 @@ def course() -> Course:
     return own
 
 
+def _forget_jobs(page: str) -> None:
+    """A page shows a job's result for as long as the job is there, finished or not."""
+    jobs = st.session_state.get("jobs", {})
+    for name in [name for name in jobs if name.startswith(f"{page}-")]:
+        jobs.pop(name)[1].cancel()
+
+
 def _set_up_diagnose(**choices: Any) -> None:
-    desk = diagnose.desk()
-    desk.records, desk.picked, desk.baseline, desk.folds = [], None, None, 0
-    vars(desk).update(choices)
+    _forget_jobs("diagnose")
+    vars(diagnose.desk()).update(vars(diagnose.Desk(**choices)))
 
 
-def _set_up_digits(view: str, plans: dict[str, Plan] | None = None) -> None:
-    desk, kinds = digits_desk(), {type(plan) for plan in (plans or {}).values()}
-    desk.view, desk.plans, desk.reading = view, desk.plans | (plans or {}), None
-    desk.studies = {plan: study for plan, study in desk.studies.items() if type(plan) not in kinds}
+def _set_up_digits(**choices: Any) -> None:
+    _forget_jobs("digits")
+    digits_desk().set_up(**choices)
+
+
+def _set_up_data() -> None:
+    st.session_state["data-tab"] = 0
 
 
 _SET_UP: dict[str, Callable[..., None]] = {
@@ -52,12 +60,15 @@ _SET_UP: dict[str, Callable[..., None]] = {
     "inside": set_up_inside,
     "diagnose": _set_up_diagnose,
     "digits": _set_up_digits,
+    "data": _set_up_data,
 }
 
 
 def _set_up_pages(lesson: Lesson) -> None:
-    for page, choices in lesson.choices.items():
-        _SET_UP[page](**choices)
+    """Every page that it visits starts afresh. The Playground and Threshold follow the session."""
+    visitor().session.reset_view()
+    for page in lesson.pages & _SET_UP.keys():
+        _SET_UP[page](**lesson.choices.get(page, {}))
     course().chosen = lesson.name
 
 
