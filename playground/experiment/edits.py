@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from playground import limits
 from playground.data.dataset import Dataset
 from playground.data.plane import Point
-from playground.experiment.settings import Settings
+from playground.experiment.settings import CONTROLS, Settings, field_name
 from playground.texts import Problem
 
 
@@ -17,6 +17,11 @@ class Change:
 
     values: Mapping[str, str]
     step: int = 0
+
+    @property
+    def is_of_view(self) -> bool:
+        """Whether it leaves the training as it would have been."""
+        return all(CONTROLS[field_name(name)].group in ("view", "stopping") for name in self.values)
 
 
 @dataclass(frozen=True)

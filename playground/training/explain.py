@@ -1,71 +1,93 @@
-"""A sentence on where a run stands, and why."""
+"""A sentence on where a run stands. It says what can be seen; causes.py finds out why."""
+
+from functools import reduce
 
 import numpy as np
 
-from playground.nn import OPTIMIZERS
+from playground.experiment.edits import Change
+from playground.nn import Array, predict
 from playground.texts import Message
 from playground.training.run import Run
+
+FLAT = 0.02  # outputs that differ by less than this are much the same answer
+STUCK_EPOCHS = 200  # the shortest spell without progress that counts
 
 
 def divergence_cause(run: Run) -> Message:
     settings = run.settings
     factor = 1 - 2 * settings.learning_rate * settings.l2
-    if factor < -1 and OPTIMIZERS[settings.optimizer].gain:
+    if factor < -1 and settings.optimizer == "sgd":
         return Message("run.cause_l2", factor=f"{factor:.3g}".replace("-", "−"))
     if settings.scaling == "none" and np.abs(run.setup.splits["train"].inputs).max() > 50:
         return Message("run.cause_scaling")
     return Message("run.cause_rate", rate=f"{settings.learning_rate:g}")
 
 
+def _since_last_edit(run: Run) -> tuple[Array, Array]:
+    """The recorded epochs and J_train since the points, weights or training last changed."""
+    edits = reversed(run.experiment.edits[: run.applied])
+    step = next((e.step for e in edits if not (isinstance(e, Change) and e.is_of_view)), 0)
+    start = run.epoch - (run.step - step) // run.fit.trainer.batches.count
+    since = run.history.epochs > start
+    return run.history.epochs[since], run.history.figure("j_train")[since, 0].astype(float)
+
+
 def _is_bouncing(run: Run) -> bool:
-    """Whether, since the last change, J_train has jumped about without beating its start."""
-    since = run.marks[-1][0] if run.marks else 0
-    j = run.history.figure("j_train")[:, 0].astype(float)
-    recent = j[run.history.epochs >= since][-30:]
+    """Whether J_train has jumped about without beating its start."""
+    recent, first = _since_last_edit(run)[1][-30:], run.history.figure("j_train")[0, 0]
     if len(recent) < 20 or not np.isfinite(recent).all():
         return False
     typical = np.median(recent)
-    return bool(np.abs(np.diff(recent)).mean() > 0.1 * typical and typical > 0.7 * j[0])
+    return bool(np.abs(np.diff(recent)).mean() > 0.1 * typical and typical > 0.7 * first)
 
 
-def _is_flattened(run: Run) -> bool:
-    """Whether a penalty has left the network giving every row much the same answer."""
-    if not (run.settings.l1 or run.settings.l2) or run.epoch < 30:
+def _is_flat(run: Run) -> bool:
+    """Whether the network gives every training row much the same answer."""
+    inputs = run.setup.splits["train"].inputs
+    if run.epoch < 30 or len(inputs) < 2:
         return False
-    return any(w.size and np.abs(w).max() < 0.02 for w in run.network.w)
+    # A few rows are enough to say no.
+    return all(np.ptp(predict(run.network, inputs[:n]), axis=0).max() < FLAT for n in (16, 2000))
 
 
 def _is_stuck(run: Run) -> bool:
     """Whether J_train has stopped falling with many training rows still classed wrongly."""
-    history, since = run.history, run.marks[-1][0] if run.marks else 0
-    if run.setup.data.task == "regression" or run.epoch - since < 300:
+    epochs, j = _since_last_edit(run)
+    if run.setup.data.task == "regression" or len(epochs) < 1.5 * STUCK_EPOCHS:
         return False
-    j = history.figure("j_train")[:, 0]
-    earlier = j[np.searchsorted(history.epochs, run.epoch - 200)]
-    return bool(j[-1] > 0.99 * earlier and history.figure("score_train")[-1, 0] < 0.85)
+    earlier = epochs <= epochs[-1] - max(STUCK_EPOCHS, (epochs[-1] - epochs[0]) // 10)
+    stalled = j[~earlier].min() > 0.99 * j[earlier].min()
+    return bool(stalled and run.history.figure("score_train")[-1, 0] < 0.85)
 
 
-def advice(run: Run) -> Message | None:
-    """For a run that is going nowhere, though nothing has gone wrong."""
-    if _is_stuck(run):
-        return Message("run.stuck" if run.settings.hidden else "run.stuck_on_a_line")
-    return None
+def trouble(run: Run) -> Message | None:
+    """How a run is failing to learn, if it is."""
+    if run.status in ("blocked", "diverged"):
+        return None
+    if _is_bouncing(run):
+        return Message("run.bouncing")
+    if _is_flat(run):
+        return Message("run.flat", epoch=run.epoch)
+    return Message("run.stuck") if _is_stuck(run) else None
+
+
+def joined(*sentences: Message | None) -> Message | None:
+    given = [sentence for sentence in sentences if sentence]
+    return (
+        reduce(lambda a, b: Message("run.sentences", first=a, second=b), given) if given else None
+    )
 
 
 def explain(run: Run) -> Message | None:
-    """The one thing most worth saying, if there is anything."""
+    """Why the run has stopped or cannot start, if that is so."""
     setup, status = run.setup, run.status
     if setup.obstacle:
         return setup.obstacle
     if status == "diverged":
         return Message("run.diverged", epoch=run.epoch, cause=divergence_cause(run))
-    if _is_flattened(run):
-        return Message("run.flattened", epoch=run.epoch)
     if status != "running":
         best = int(run.fit.state.best_epoch[0])
         return Message(f"run.stopped_{status}", epoch=run.epoch, best=best)
-    if _is_bouncing(run):
-        return Message("run.bouncing", rate=f"{run.settings.learning_rate:g}")
     if run.settings.patience and not len(setup.splits["cv"].y):
         return Message("run.patience_needs_cv")
     return None

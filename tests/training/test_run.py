@@ -9,7 +9,7 @@ from playground.data.sources import SOURCES
 from playground.experiment.edits import Change, Points, SetWeight
 from playground.experiment.presets import preset
 from playground.experiment.settings import DEFAULT_EPOCHS, Settings
-from playground.training.explain import advice, explain
+from playground.training.explain import explain, trouble
 from playground.training.run import Run
 
 
@@ -38,7 +38,7 @@ def test_the_other_presets_do_what_their_captions_say():
     assert two.history.figure("score_train")[-1] == 1
     j_train, j_cv = over.history.figure("j_train"), over.history.figure("j_cv")
     assert j_train[-1] < j_train[50] / 2 and j_cv[-1] > 1.5 * j_cv.min()
-    assert "probably too high" in str(explain(high))
+    assert "bouncing" in str(trouble(high))
 
 
 @pytest.mark.parametrize("name", [name for name, source in SOURCES.items() if source.rows])
@@ -56,7 +56,7 @@ def test_every_set_trains_and_its_curves_agree_with_scikit_learn(name):
             accuracy_score(rows.targets, output >= 0.5),
         )
     assert (j, score) == pytest.approx(expected, rel=1e-4, abs=1e-6)
-    assert j < run.history.values[0, 0, 0] and explain(run) is None
+    assert j < run.history.values[0, 0, 0] and explain(run) is trouble(run) is None
 
 
 @given(st.lists(st.integers(1, 30), max_size=8))
@@ -149,18 +149,3 @@ def test_balanced_class_weights_trade_precision_for_recall():
         return (run.predict(rows.x[rows.y == 1]) >= 0.5).mean()
 
     assert recall(1) < 0.5 < 0.8 < recall("balanced")
-
-
-@pytest.mark.parametrize("penalty", ["l1", "l2"])
-def test_a_penalty_that_flattens_the_network_is_named(penalty):
-    run = Run(Settings(**{penalty: 0.3}), 300).advance()
-    assert np.ptp(run.predict(run.setup.data.x)) < 0.01 and "Lower λ" in str(explain(run))
-
-
-def test_a_stuck_run_gets_advice_and_a_learning_one_does_not():
-    def after(**values):
-        return advice(Run(Settings(**values)).advance(epoch=800))
-
-    assert "without a hidden layer" in str(after(hidden="none"))
-    assert "more units" in str(after(hidden="1"))
-    assert after() is None and after(dataset="spiral", hidden="8,8,8") is None

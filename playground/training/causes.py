@@ -1,0 +1,113 @@
+"""Why a run is not learning, found by trying: a cause is named only if undoing it helps."""
+
+from collections import deque
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from playground.experiment.carrying import typed_weights
+from playground.experiment.setup import Setup
+from playground.texts import Message
+from playground.texts.numbers import number
+from playground.training.explain import explain, joined, trouble
+from playground.training.fit import Trial
+from playground.training.run import Run
+from playground.training.stacks import Outcome, seconds_for, train_trials
+
+EPOCHS, FEWEST_EPOCHS = 300, 30  # for each trial
+SECONDS = 0.5  # what all the trials may take, by `seconds_for`'s guess
+RATES = ("0.001", "0.01", "0.1", "1")
+BETTER = 0.7  # a trial helps if its J_train is under this share of the run's
+
+Values = dict[str, str]
+
+
+def _candidates(run: Run) -> dict[str, list[Values]]:
+    """Changes to try, by the cause that each would undo. The likeliest causes come first."""
+    settings = run.settings
+    penalties = {name: "0" for name in ("l1", "l2") if getattr(settings, name)}
+    return {
+        "same": [{}],
+        "penalty": [penalties] if penalties else [],
+        "zeros": [{"start": "auto"}] if settings.start == "zeros" and settings.hidden else [],
+        "scaling": [{"scaling": "auto"}] if settings.scaling == "none" else [],
+        "high": [{"learning-rate": r} for r in RATES if float(r) < settings.learning_rate],
+        "low": [{"learning-rate": r} for r in RATES if float(r) > settings.learning_rate],
+        "start": [{"start-seed": str((settings.run_seed + 1) % 2**32)}] if settings.hidden else [],
+    }
+
+
+def _trial(run: Run, values: Values) -> Trial:
+    """What the visitor would get by making this change and pressing Reset."""
+    no_stops = {"epochs": None, "target_loss": None, "patience": None}
+    settings, table = run.settings.changed(**values, **no_stops), run.experiment.table
+    if "scaling" in values:
+        setup = Setup.of(settings, table, run.setup.sketch)
+    else:
+        setup = replace(run.setup, settings=settings)
+    network = setup.network()
+    if "start-seed" not in values:
+        for weight in typed_weights(edit for edit in run.experiment.edits if not edit.step):
+            network.wb[weight.layer][weight.row, weight.unit] = weight.value
+    return Trial(setup, start=network.params)
+
+
+def _loss(outcome: Outcome | None) -> float:
+    """The worst J_train of the last few records, so that a lucky bounce does not count."""
+    if outcome is None or outcome.status == "diverged":
+        return np.inf
+    return float(np.nan_to_num(outcome.curves[-4:, 0], nan=np.inf).max())
+
+
+def find_cause(run: Run, locked: Collection[str] = ()) -> Iterator[Message | None]:
+    """Steps for a Job; the last is the finding. They do not read `run`, which may train on."""
+    tried = [
+        (cause, values)
+        for cause, changes in _candidates(run).items()
+        for values in changes
+        if not any(name in locked for name in values)
+    ]
+    trials = [_trial(run, values) for _, values in tried]
+    epochs = min(EPOCHS, int(SECONDS / seconds_for(trials, 1)))
+    now = float(np.median(run.history.figure("j_train")[-5:]))
+    # The same settings may do better from the start, or given longer.
+    edited = any(edit.step for edit in run.so_far().edits)
+    same = "past" if edited else "slow" if run.epoch < epochs else None
+    return _try(tried, trials, epochs, now, same)
+
+
+def _try(
+    tried: list[tuple[str, Values]], trials: list[Trial], epochs: int, now: float, same: str | None
+) -> Iterator[Message | None]:
+    if epochs < FEWEST_EPOCHS:
+        yield Message("run.cause.untried")
+        return
+    for update in train_trials(trials, epochs):  # noqa: B007 (the last one is wanted)
+        yield None
+    losses, settings = [_loss(outcome) for outcome in update.outcomes], trials[0].setup.settings
+    if same and losses[0] < BETTER * now:
+        yield Message(f"run.cause.{same}", epochs=epochs)
+        return
+    to_beat = BETTER * min(now, losses[0])
+    helpful = [i for i, loss in enumerate(losses) if loss < to_beat]
+    if not helpful:
+        yield Message("run.cause.none" if settings.hidden else "run.cause.none_on_a_line")
+        return
+    cause = tried[helpful[0]][0]
+    best = min((i for i in helpful if tried[i][0] == cause), key=losses.__getitem__)
+    outcome = update.outcomes[best]
+    assert outcome
+    yield Message(
+        f"run.cause.{cause}",
+        rate=tried[best][1].get("learning-rate"),
+        loss=number(float(outcome.figures[0])),
+        epochs=epochs,
+    )
+
+
+def summary(run: Run) -> Message | None:
+    """Where a run stands, with any trouble and its cause. It may take half a second."""
+    seen = trouble(run)
+    cause = deque(find_cause(run), maxlen=1)[0] if seen else None
+    return joined(explain(run), seen, cause)
