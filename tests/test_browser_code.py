@@ -14,6 +14,7 @@ from playground.charts.wire import pack
 from playground.texts.numbers import fixed, number, percent
 from playground.training.scheduler import Job
 from playground.ui.link import Envelope
+from playground.ui.stage import asks as stage_asks
 from tests import typescript
 
 ROOT = Path(__file__).parents[1]
@@ -111,6 +112,18 @@ def digits(app):
     page = app("digits", dataset="digits", hidden="none", samples="200")
     yield page
     yield page.button("digits-train").click().run()
+
+
+@component("stage", hears={"Numbered<own.Event>": stage_asks.Event, "own.View": stage_asks.View})
+def stage(app):
+    view = {"errors": True, "lines": True, "focus": [0, 1], "weights": [0, 0, 0], "probe": [1, 2]}
+    events = [{"do": "step"}, {"do": "set", "values": {"l2": "0.1"}}, {"do": "curve"}]
+    for query in [{}, {"dataset": "curve"}, {"dataset": "digits", "conv": "2", "samples": "50"}]:
+        page = app(**query, epochs="2")
+        yield page
+        numbered = [{"n": n + 1, **event} for n, event in enumerate(events)]
+        page.session_state["feed"].hear({"view": view, "events": numbered})
+        yield page.run()
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from playground.data.names import term_name
 from playground.experiment.setup import Setup
 from playground.nn import ACTIVATIONS, Array, Conv, Dense, Forward
 from playground.training.history import FIGURES, History
+from playground.training.run import Run
 from playground.training.session import Moment
 
 UNITS_SHOWN = 10  # per layer; the diagram abridges the rest
@@ -103,6 +104,14 @@ class Painter:
                 picture = self._pictures(focus[0], hidden[focus[0]][focus[1]][None])
                 frame["focus"] = {"at": focus, "picture": picture}
         return frame
+
+
+def reading(run: Run, at: tuple[float, float]) -> dict[str, object]:
+    """The network's own answer at a place on the plane. The surface only approximates it."""
+    plane = run.setup.plane
+    places = [(x - c.low) / (c.high - c.low) for x, c in zip(at, plane.columns, strict=True)]
+    with np.errstate(all="ignore"):
+        return {"at": at, "values": run.predict(plane.rows(np.array([places])))[0].astype(float)}
 
 
 def measured_places(setup: Setup) -> Array:

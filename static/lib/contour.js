@@ -35,22 +35,6 @@ export function traceContour(ctx, grid, level, width, height) {
 }
 
 /**
- * The grid's value at a place from 0 to 1 on each axis.
- * @param {ArrayLike<number>} grid
- * @param {number} u
- * @param {number} v
- */
-export function valueAt(grid, u, v) {
-  const side = Math.sqrt(grid.length);
-  const [x, y] = [u, v].map((place) => Math.min(Math.max(place, 0), 1 - 1e-9) * (side - 1));
-  const at = Math.floor(y) * side + Math.floor(x);
-  /** @type {(from: number, to: number, share: number) => number} */
-  const mix = (from, to, share) => from + (to - from) * share;
-  const below = mix(grid[at], grid[at + 1], x % 1);
-  return mix(below, mix(grid[at + side], grid[at + side + 1], x % 1), y % 1);
-}
-
-/**
  * The grid's values at the centres of size × size pixels, in an image's order: top row first.
  * @param {ArrayLike<number>} grid
  * @param {Float32Array} out size × size

@@ -111,7 +111,15 @@ export function along(axis, place) {
  * @param {number} place
  */
 export function reading(axis, place) {
-  const value = along(axis, place);
+  return withUnit(axis, along(axis, place));
+}
+
+/**
+ * @param {Axis} axis
+ * @param {number} value
+ */
+export function withUnit(axis, value) {
+  if (!Number.isFinite(value)) return UNDEFINED;
   if (axis.categories.length) return axis.categories[Math.round(value)] ?? UNDEFINED;
   if (axis.unit === "$") return `${value < 0 ? "−" : ""}$${count(Math.abs(value))}`;
   return `${count(value)} ${axis.unit}`.trim();

@@ -1,27 +1,46 @@
 /** The plane with its tools and legend. */
 
+/** @import {Stamp} from "../lib/markers.js" */
+/** @import {Spotlight} from "./diagram.js" */
+/** @import {Point} from "./points.js" */
+/** @import {Choices, Stage} from "./stage.js" */
 import { fresh } from "../lib/canvas.js";
 import { el, fill, optionsOf, setText } from "../lib/dom.js";
-import { reading, tick } from "../lib/format.js";
+import { count, reading } from "../lib/format.js";
 import { marker, shade, swatch } from "../lib/markers.js";
 import { Plane } from "../lib/plane.js";
 import { explain } from "../lib/tooltip.js";
 import { listenToPointer } from "./brush.js";
 import { checkbox, command, icon } from "./controls.js";
+import { groupBy } from "./groups.js";
+import { Probe } from "./probe.js";
 import { Surface } from "./surface.js";
 
 const TOOLS = ["add", "spray", "move", "erase"];
+const OVERLAYS = /** @type {const} */ (["hard", "errors", "lines"]);
 const MOST_BUTTONS = 5; // more classes than this are chosen from a menu
 
 export class Board {
+  /** @type {Spotlight | null} */
+  lit = null;
+  /** @type {string | null} */
+  preset = null;
+  /** @type {HTMLElement[]} each split's label in the legend */
+  counts = [];
+  /** @type {unknown[]} what `rowPicture` was drawn from */
+  drawn = [];
+  key = "";
+
+  /** @param {Stage} stage */
   constructor(stage) {
-    const { words, choices } = (this.stage = stage);
+    const { words, choices } = stage;
+    this.stage = stage;
+    stage.link.look({ errors: choices.errors, lines: choices.lines, focus: null });
     this.plane = new Plane(() => this.redraw());
     this.surface = new Surface(stage, this.plane);
     this.rowPicture = el("canvas");
     listenToPointer(stage, this.plane);
-    this.plane.area.addEventListener("pointermove", (event) => this.showReading(event));
-    this.plane.area.addEventListener("pointerleave", () => (this.pointer = null));
+    this.probe = new Probe(stage, this.plane);
 
     this.tools = TOOLS.map((name) => {
       const button = el(
@@ -32,7 +51,8 @@ export class Board {
       );
       return explain(button, words[`tools.${name}_help`]);
     });
-    [this.undo, this.clear] = [command(stage, "undo", true), command(stage, "clear")];
+    this.undo = command(stage, "undo", true);
+    this.clear = command(stage, "clear");
     const intoCv = checkbox(
       words.into_cv,
       choices.cv,
@@ -55,10 +75,11 @@ export class Board {
     );
   }
 
+  /** @param {Partial<Choices>} changes */
   choose(changes) {
     const { choices, link } = this.stage;
     Object.assign(choices, changes);
-    link.look({ errors: Boolean(choices.errors), lines: Boolean(choices.lines) });
+    link.look({ errors: choices.errors, lines: choices.lines });
     this.showChoices();
     this.redraw();
   }
@@ -67,22 +88,24 @@ export class Board {
     const { choices } = this.stage;
     this.plane.area.dataset.tool = choices.tool;
     for (const button of this.tools)
-      button.setAttribute("aria-pressed", button.value === choices.tool);
-    this.classes
-      .querySelectorAll("button")
-      .forEach((button, label) => button.setAttribute("aria-pressed", label === choices.label));
+      button.setAttribute("aria-pressed", `${button.value === choices.tool}`);
+    for (const [label, button] of this.classes.querySelectorAll("button").entries())
+      button.setAttribute("aria-pressed", `${label === choices.label}`);
   }
 
+  /** @param {boolean} [restyled] */
   rebuild(restyled) {
     const { scene, words, choices, link } = this.stage;
-    if (scene.preset === "two-lines" && this.preset !== scene.preset)
-      link.look({ lines: (choices.lines = true) });
+    if (scene.preset === "two-lines" && this.preset !== scene.preset) {
+      choices.lines = true;
+      link.look({ lines: true });
+    }
     this.preset = scene.preset;
     if (choices.label >= scene.classes.length) choices.label = 1;
     const key = JSON.stringify([scene.axes, scene.classes, scene.target, scene.preset]);
     if (key !== this.key || restyled) {
       this.key = key;
-      this.drawn = null;
+      this.drawn = [];
       this.plane.setAxes(scene.axes);
       this.plane.area.setAttribute(
         "aria-label",
@@ -93,9 +116,8 @@ export class Board {
       );
       this.buildLegend();
     }
-    this.counts.forEach((node, split) =>
-      setText(node, `${words[`splits.${split}`]} ${tick(scene.counts[split])}`),
-    );
+    for (const [split, node] of this.counts.entries())
+      setText(node, `${words[`splits.${split}`]} ${count(scene.counts[split])}`);
     this.showNotes();
     this.editing.hidden = scene.locked.includes("points");
     this.undo.disabled = !scene.canUndo;
@@ -104,24 +126,31 @@ export class Board {
     this.showChoices();
   }
 
+  update() {
+    this.probe.update();
+  }
+
   showNotes() {
     const { scene, words } = this.stage;
     // Held at its height meanwhile, or the plane would change size under the pointer's hand.
     this.notes.style.height = this.lit ? `${this.notes.offsetHeight}px` : "";
-    setText(this.notes, this.lit ? fill(words.spotlight, this.lit) : scene.notes.join(" "));
+    setText(
+      this.notes,
+      this.lit ? fill(words.spotlight, { name: this.lit.name }) : scene.notes.join(" "),
+    );
   }
 
   classPicker() {
     const { scene, words, choices } = this.stage;
     const title = el("span.soft.name", {}, scene.target.name);
     if (scene.classes.length > MOST_BUTTONS) {
-      const options = optionsOf(scene.classes.map(({ name }, label) => [label, name]));
+      const options = optionsOf(scene.classes.map(({ name }, label) => [`${label}`, name]));
       const menu = el(
         "select",
         { "aria-label": scene.target.name, onchange: () => this.choose({ label: +menu.value }) },
         ...options,
       );
-      menu.value = choices.label;
+      menu.value = `${choices.label}`;
       const key = scene.classes
         .slice(0, 10)
         .map((look) => el("span.check", {}, swatch(look), look.name));
@@ -145,8 +174,10 @@ export class Board {
     if (scene.showsTarget) return [];
     const { levels } = catalog.limits;
     const value = el("span.figure", {}, reading(scene.target, choices.level / levels));
-    const oninput = () =>
-      setText(value, reading(scene.target, (choices.level = +slider.value) / levels));
+    const oninput = () => {
+      choices.level = slider.valueAsNumber;
+      setText(value, reading(scene.target, choices.level / levels));
+    };
     const slider = el("input", {
       type: "range",
       max: levels,
@@ -163,7 +194,11 @@ export class Board {
     ];
   }
 
-  /** The key to the surface's colours. */
+  /**
+   * The key to the surface's colours.
+   * @param {string} low
+   * @param {string} high
+   */
   scale(low, high) {
     const { negative, positive } = this.stage.catalog.colors;
     const bar = el("span.ramp");
@@ -175,29 +210,32 @@ export class Board {
     const { scene, words, choices, catalog } = this.stage;
     this.counts = choices.splits.map(() => el("span"));
     const splits = this.counts.map((label, split) => {
-      const look = this.look(catalog.limits.levels / 2, split);
+      const look = this.look(scene.classes.length ? 0 : catalog.limits.levels / 2, split);
       const neutral = scene.task !== "regression" && {
         shape: "circle",
         color: catalog.colors.muted,
       };
       const sample = swatch({ ...look, ...neutral });
+      /** @param {boolean} on */
       const toggle = (on) => this.choose({ splits: choices.splits.with(split, on) });
       return checkbox(label, choices.splits[split], toggle, words[`show.${split}_help`], sample);
     });
-    const views = (scene.task === "regression" ? ["lines"] : ["hard", "errors", "lines"]).map(
-      (name) => {
-        return checkbox(
-          words[`show.${name}`],
-          choices[name],
-          (on) => this.choose({ [name]: on }),
-          words[`show.${name}_help`],
-        );
-      },
-    );
+    const views = OVERLAYS.slice(scene.task === "regression" ? 2 : 0).map((name) => {
+      return checkbox(
+        words[`show.${name}`],
+        choices[name],
+        (on) => this.choose({ [name]: on }),
+        words[`show.${name}_help`],
+      );
+    });
     this.legend.replaceChildren(el("div.row", {}, ...splits), el("div.row", {}, ...views));
   }
 
-  /** How a point looks, but for its size. Where colour is a value, shape tells cv from train. */
+  /**
+   * How a point looks, but for its size. Where colour is a value, shape tells cv from train.
+   * @param {number} label
+   * @param {number} split
+   */
   look(label, split) {
     const { scene, catalog } = this.stage;
     const { colors, limits } = catalog;
@@ -214,12 +252,17 @@ export class Board {
     return { shape: split === 1 ? "diamond" : "circle", color, outlined: true, opacity };
   }
 
-  /** Draw points. In a crowd they shrink and fade, except for a rare class, which goes on top. */
+  /**
+   * Draw points. In a crowd they shrink and fade, except for a rare class, which goes on top.
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {Point[]} points
+   * @param {number} crowd how many they count as
+   */
   stamp(ctx, points, crowd) {
     const { side } = this.plane;
     const { choices, scene } = this.stage;
     const visible = points.filter(({ split }) => choices.splits[split]);
-    const groups = [...Map.groupBy(visible, ({ label }) => label).values()].sort(
+    const groups = [...groupBy(visible, ({ label }) => label).values()].sort(
       (a, b) => b.length - a.length,
     );
     for (const group of groups) {
@@ -241,7 +284,7 @@ export class Board {
     const { side } = this.plane;
     if (!side) return;
     const drawn = [sketch.rows, side, choices.splits];
-    if (drawn.some((value, i) => value !== this.drawn?.[i])) {
+    if (drawn.some((value, i) => value !== this.drawn[i])) {
       this.stamp(fresh(this.rowPicture, side, side), sketch.rows, sketch.rows.length);
       this.drawn = drawn;
     }
@@ -252,14 +295,17 @@ export class Board {
 
   redraw() {
     this.drawPoints();
-    if (this.stage.frame) this.paint();
+    this.paint();
   }
 
-  /** Show one unit's picture in place of the prediction: {layer, unit, picture()}, or null. */
+  /**
+   * Show one unit's picture in place of the prediction.
+   * @param {Spotlight | null} unit
+   */
   spotlight(unit) {
     this.lit = unit;
     this.showNotes();
-    this.stage.link.look({ focus: unit?.layer >= 0 ? [unit.layer, unit.unit] : null });
+    this.stage.link.look({ focus: unit?.at ?? null });
     this.paint();
   }
 
@@ -270,8 +316,8 @@ export class Board {
     const ctx = plane.begin(plane.lines);
     if (scene.empty) return this.surface.clear();
     if (lit) {
-      const sharp = `${frame.focus?.at}` === `${lit.layer},${lit.unit}`;
-      return plane.wash(sharp ? frame.focus.picture : lit.picture(), this.surface.unit, 0, 127);
+      const sharp = `${frame.focus?.at}` === `${lit.at}` && frame.focus?.picture;
+      return plane.wash(sharp || lit.picture(), this.surface.unit, 0, 127);
     }
     if (choices.lines && frame.lines) {
       const size = catalog.limits.tile ** 2;
@@ -285,49 +331,26 @@ export class Board {
     this.surface.paint(ctx);
     if (choices.errors && frame.wrong && scene.task !== "regression")
       this.ringErrors(ctx, frame.wrong);
-    if (this.pointer && !this.stage.tooltip.node.hidden && frame.time - this.readAt > 0.1)
-      this.showReading(this.pointer);
   }
 
+  /**
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {Uint8Array} wrong
+   */
   ringErrors(ctx, wrong) {
     const { sketch, choices, catalog } = this.stage;
     const { side } = this.plane;
+    /** @type {Map<number, Stamp>} */
     const rings = new Map();
     for (const points of [sketch.rows, sketch.placed]) {
       for (const { u, v, index, split, radius } of points) {
-        if (!choices.splits[split] || !((wrong[index >> 3] >> (index & 7)) & 1)) continue;
-        if (!rings.has(radius))
-          rings.set(
-            radius,
-            marker({
-              shape: "circle",
-              color: catalog.colors.error,
-              radius: radius * 1.4 + 3,
-              hollow: true,
-            }),
-          );
-        rings.get(radius)(ctx, u * side, (1 - v) * side);
+        if (index === undefined || radius === undefined || !choices.splits[split]) continue;
+        if (!((wrong[index >> 3] >> (index & 7)) & 1)) continue;
+        const look = { shape: "circle", color: catalog.colors.error, hollow: true };
+        const ring = rings.get(radius) ?? marker({ ...look, radius: radius * 1.4 + 3 });
+        rings.set(radius, ring);
+        ring(ctx, u * side, (1 - v) * side);
       }
     }
-  }
-
-  /** Coordinates and prediction under the pointer, or those of the point that it is on. */
-  showReading(event) {
-    const { scene, sketch, words, tooltip, frame, catalog } = this.stage;
-    Object.assign(this, { pointer: event, readAt: frame.time });
-    const place = this.plane.placeOf(event);
-    const [point] = sketch.near(...place, 6 / this.plane.side);
-    const at = point ? [point.u, point.v] : place;
-    const lines = scene.axes.flatMap((axis, i) =>
-      axis.name ? `${axis.name} = ${reading(axis, at[i])}` : [],
-    );
-    if (point && !scene.showsTarget) {
-      const answer =
-        scene.classes[point.label]?.name ??
-        reading(scene.target, point.label / catalog.limits.levels);
-      lines.push(`${scene.target.name}: ${answer} (${words[`splits.${point.split}`]})`);
-    }
-    if (!scene.empty) lines.push(...this.surface.read(...at));
-    tooltip.show(lines.join("\n"), event.clientX, event.clientY);
   }
 }

@@ -1,9 +1,14 @@
 /** Buttons and fields, and controls for the settings that Python declares. */
 
+/** @import {Child} from "../lib/dom.js" */
+/** @import {Command} from "./messages.js" */
+/** @import {Stage} from "./stage.js" */
 import { el, optionsOf } from "../lib/dom.js";
 import { explain } from "../lib/tooltip.js";
+import { groupBy } from "./groups.js";
 
 // Strokes on a 24 × 24 grid.
+/** @type {Record<string, string>} */
 const ICONS = {
   play: "M8 5.5v13l10.5-6.5z",
   pause: "M7.5 5.5h2v13h-2zM14.5 5.5h2v13h-2z",
@@ -16,6 +21,7 @@ const ICONS = {
   undo: "M8 5L4 9l4 4M4 9h10a5 5 0 0 1 0 10h-3",
 };
 
+/** @param {string} name */
 export function icon(name) {
   const [svg, path] = ["svg", "path"].map((tag) =>
     document.createElementNS("http://www.w3.org/2000/svg", tag),
@@ -28,7 +34,11 @@ export function icon(name) {
   return svg;
 }
 
-/** A button that sends the event of its own name. With `bare`, it shows only its icon. */
+/**
+ * A button that sends the event of its own name. With `bare`, it shows only its icon.
+ * @param {Stage} stage
+ * @param {Command} name
+ */
 export function command(stage, name, bare = false) {
   const label = stage.words[name];
   const props = { onclick: () => stage.send({ do: name }), "aria-label": bare && label };
@@ -38,40 +48,72 @@ export function command(stage, name, bare = false) {
 
 let fields = 0;
 
-/** A control with its label above it. */
+/**
+ * A control with its label above it.
+ * @param {string} label
+ * @param {HTMLElement} control
+ * @param {string} help
+ */
 export function field(label, control, help) {
   control.id = `field-${++fields}`;
   return el("div.field", {}, el("label", { for: control.id }, label), explain(control, help));
 }
 
+/**
+ * @param {Child} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => void} changed
+ * @param {string} [help]
+ * @param {...Child} extras
+ */
 export function checkbox(label, checked, changed, help, ...extras) {
   const input = el("input", { type: "checkbox", checked, onchange: () => changed(input.checked) });
   return el("label.check", {}, help ? explain(input, help) : input, ...extras, label);
 }
 
-/** Change settings, given in their public spelling. */
+/**
+ * Change settings, given in their public spelling.
+ * @param {Stage} stage
+ * @param {Record<string, string>} values
+ */
 export function change(stage, values) {
   stage.send({ do: "set", values });
 }
 
-/** Names as one setting's list, quoted so that they may hold commas. */
+/**
+ * Names as one setting's list, quoted so that they may hold commas.
+ * @param {string[]} names
+ */
 export function listOf(names) {
   return names.map((name) => `"${name.replaceAll('"', '""')}"`).join(",");
 }
 
 /** A menu or text box for one setting. `show` brings it into line with the scene. */
 export class SettingControl {
+  shown = ""; // in a text box, as it was last sent or written
+  value = ""; // the setting then
+  /** @type {HTMLOptionElement | null} */
+  extra = null;
+
+  /**
+   * @param {Stage} stage
+   * @param {string} name
+   */
   constructor(stage, name) {
-    const { label, help, options, empty } = (this.spec = stage.catalog.controls[name]);
-    Object.assign(this, { stage, name });
+    this.stage = stage;
+    this.name = name;
+    this.spec = stage.catalog.controls[name];
+    const { label, help, options, empty } = this.spec;
     const onchange = () => {
       this.shown = this.input.value;
       change(stage, { [name]: this.shown.trim() || empty || "" });
     };
+    const placeholder = stage.catalog.blanks[empty ?? ""];
+    const typing = { type: "text", placeholder, spellcheck: "false", autocomplete: "off" };
+    /** @type {HTMLSelectElement | HTMLInputElement} */
     this.input = options.length
       ? el("select", { onchange }, ...this.menu())
-      : el("input", { type: "text", onchange, spellcheck: "false", autocomplete: "off" });
-    if (!options.length) this.input.placeholder = stage.catalog.blanks[empty] ?? "";
+      : el("input", { onchange, ...typing });
     this.node = field(label, this.input, help);
     this.node.dataset.setting = name;
   }
@@ -79,9 +121,9 @@ export class SettingControl {
   menu() {
     const options = optionsOf(this.spec.options);
     if (this.name !== "dataset") return options;
-    const shelves = Map.groupBy(options, ({ value }) => this.stage.catalog.shelves[value]);
+    const shelves = groupBy(options, ({ value }) => this.stage.catalog.shelves[value]);
     return [...shelves].flatMap(([label, items]) =>
-      label ? el("optgroup", { label }, ...items) : items,
+      label ? [el("optgroup", { label }, ...items)] : items,
     );
   }
 
@@ -100,12 +142,11 @@ export class SettingControl {
     // A link may hold a value that the menu lacks.
     this.extra?.remove();
     if (!spec.options.some(([word]) => word === value)) {
-      input.append(
-        (this.extra = el("option", { value }, name === "activation" ? words.mixed : value)),
-      );
+      this.extra = el("option", { value }, name === "activation" ? words.mixed : value);
+      input.append(this.extra);
     }
     input.value = value;
-    if (name === "dataset") input.querySelector('[value="upload"]').hidden = !scene.uploaded;
+    input.querySelector('[value="upload"]')?.toggleAttribute("hidden", !scene.uploaded);
     if (name === "activation")
       explain(input, `${spec.help}\n${catalog.formulas[value] ?? ""}`.trim());
   }

@@ -1,9 +1,11 @@
 /** Loss and accuracy by epoch, gradient sizes, the learning curve, and the slider that rewinds. */
 
+/** @import {Child} from "../lib/dom.js" */
+/** @import {Stage} from "./stage.js" */
 import { theme } from "../lib/canvas.js";
-import { Chart, legendLine, scaleFor } from "../lib/chart.js";
+import { Chart, countScale, legendLine, scaleFor } from "../lib/chart.js";
 import { el, fill, setText } from "../lib/dom.js";
-import { count, figure, percent } from "../lib/format.js";
+import { count, number, percent } from "../lib/format.js";
 import { Tabs } from "../lib/tabs.js";
 import { explain } from "../lib/tooltip.js";
 import { checkbox } from "./controls.js";
@@ -12,16 +14,23 @@ const DASH = [6, 5];
 const FIGURES = 4; // J_train, J_cv and the two scores come before the gradient sizes
 
 export class Curves {
+  following = false; // whether the slider may be moved for the visitor
+  turn = 0;
+
+  /** @param {Stage} stage */
   constructor(stage) {
-    const { words, catalog, choices } = (this.stage = stage);
-    const redraw = () => stage.frame && this.draw();
-    [this.loss, this.score, this.gradients, this.learning] = [0, 1, 2, 3].map(
-      () => new Chart(redraw),
-    );
+    const { words, catalog, choices } = stage;
+    this.stage = stage;
+    const redraw = () => this.draw();
+    this.loss = new Chart(redraw);
+    this.score = new Chart(redraw);
+    this.gradients = new Chart(redraw);
+    this.learning = new Chart(redraw);
     this.titles = [el("h3", {}, words.loss), el("h3")];
     this.figures = ["j-train", "j-cv", "score-train", "score-cv"].map((name) =>
       el("span.figure", { "data-testid": name }),
     );
+    /** @type {(cv: number, ...rest: Child[]) => HTMLElement} */
     const key = (cv, ...rest) =>
       legendLine(
         catalog.colors[cv ? "cv" : "train"],
@@ -29,6 +38,7 @@ export class Curves {
         el("span.soft", {}, words[`splits.${cv}`]),
         ...rest,
       );
+    /** @type {(chart: Chart, ...head: Child[]) => HTMLElement} */
     const plot = (chart, ...head) => el("div.plot", {}, el("div.row.key", {}, ...head), chart.node);
     const pair = [this.loss, this.score].map((chart, i) =>
       plot(chart, this.titles[i], key(0, this.figures[2 * i]), key(1, this.figures[2 * i + 1])),
@@ -40,6 +50,7 @@ export class Curves {
     );
     this.curveNote = el("span.soft.name");
     const gradientTitle = explain(el("h3", {}, words.gradient_size), words.gradient_help);
+    /** @type {[string, string, HTMLElement][]} */
     const pages = [
       ["curves", words.curves, el("div.panel.pair", {}, ...pair)],
       [
@@ -63,45 +74,38 @@ export class Curves {
     );
     this.loss.canvas.setAttribute("aria-label", fill(words.by_epoch, { what: words.loss }));
     this.learning.canvas.setAttribute("aria-label", words.learning_curve);
-    for (const [chart, first] of [
-      [this.loss, 0],
-      [this.score, 2],
-    ])
-      chart.canvas.onpointermove = (event) => this.showReading(chart, first, event);
+    this.loss.canvas.onpointermove = (event) => this.showReading(this.loss, 0, event);
+    this.score.canvas.onpointermove = (event) => this.showReading(this.score, 2, event);
 
     const oninput = () => {
       const epoch = Number(this.slider.value);
       stage.send({ do: "seek", epoch }, (last) => Object.assign(last, { epoch }));
     };
+    /** @type {HTMLInputElement} */
     this.slider = explain(
       el("input", { type: "range", min: 0, max: 0, value: 0, oninput }),
       words.rewind_help,
     );
+    /** @param {boolean} on */
     const toggleLog = (on) => {
       choices.log = on;
       redraw();
     };
     const rewind = el("label.check.rewind", {}, el("span.soft", {}, words.rewind), this.slider);
-    const head = el(
-      "div.row.wrap",
-      {},
-      this.tabs.node,
-      rewind,
-      (this.log = checkbox(words.log, choices.log, toggleLog, words.log_help)),
-    );
-    this.tabs.open(choices.curves ?? "curves");
+    this.log = checkbox(words.log, choices.log, toggleLog, words.log_help);
+    const head = el("div.row.wrap", {}, this.tabs.node, rewind, this.log);
+    this.tabs.open(choices.curves);
     this.node = el("section.card.curves", {}, head, ...pages.map((page) => page[2]));
   }
 
   rebuild() {
     const { scene, words, catalog } = this.stage;
-    const [score, { head, layers }] = [
-      scene.task === "regression" ? "r2" : "accuracy",
-      scene.diagram,
-    ];
+    const score = scene.task === "regression" ? "r2" : "accuracy";
+    const { head, layers } = scene.diagram;
     explain(this.titles[0], words[`losses.${head}`] ?? words["losses.linear"]);
     setText(explain(this.titles[1], words[`${score}_help`]), words[score]);
     this.score.canvas.setAttribute("aria-label", fill(words.by_epoch, { what: words[score] }));
+    /** @param {number} i */
     const name = (i) =>
       i === layers.length - 1
         ? words.output
@@ -115,33 +119,34 @@ export class Curves {
     );
   }
 
+  /** @param {boolean} settled */
   update(settled) {
     const { answer, words } = this.stage;
     const { curve, furthest } = answer;
-    this.slider.max = furthest;
+    this.slider.max = `${furthest}`;
     this.slider.disabled = !furthest;
     this.following = settled && !this.slider.matches(":active");
     setText(this.curveButton, curve?.running ? words.cancel : words.draw_curve);
     const progress = curve?.running ? ` (${percent(curve.share ?? 0, 0)})` : "";
     const done =
       curve?.rows &&
-      fill(words.curve_note, { seeds: curve.seeds, epochs: count(curve.epochs) }) + progress;
+      fill(words.curve_note, { seeds: curve.seeds ?? 0, epochs: count(curve.epochs) }) + progress;
     setText(this.curveNote, curve?.problem ?? done ?? words.curve_help);
     if (this.tabs.current === "learning") this.drawLearningCurve();
   }
 
+  /** @param {number} value */
   scoreText(value) {
-    return this.stage.scene.task === "regression" ? figure(value) : percent(value);
+    return this.stage.scene.task === "regression" ? number(value) : percent(value);
   }
 
   paint() {
     const { frame, answer } = this.stage;
     // The eye cannot read figures at frame rate; the diagram's lines take another turn.
-    if (answer.moving && (this.turn = (this.turn + 1 || 0) % 3) !== 1) return;
-    frame.figures.forEach((value, i) =>
-      setText(this.figures[i], i < 2 ? figure(value) : this.scoreText(value)),
-    );
-    if (this.following) this.slider.value = answer.rewound ? frame.epoch : answer.furthest;
+    if (answer.moving && ++this.turn % 3 !== 1) return;
+    for (const [i, value] of frame.figures.entries())
+      setText(this.figures[i], i < 2 ? number(value) : this.scoreText(value));
+    if (this.following) this.slider.value = `${answer.rewound ? frame.epoch : answer.furthest}`;
     this.draw();
   }
 
@@ -152,13 +157,13 @@ export class Curves {
     const past = epochs.findLastIndex((epoch) => epoch <= frame.epoch) + 1;
     const fields = Array.from({ length: values.length / epochs.length }, (_, f) => {
       const own = [...values.subarray(f * epochs.length, f * epochs.length + past)];
-      return [...own, f < FIGURES ? frame.figures[f] : own.at(-1)];
+      return [...own, f < FIGURES ? frame.figures[f] : (own.at(-1) ?? NaN)];
     });
     const span = answer.rewound ? answer.furthest : frame.epoch;
     return {
       epochs: [...epochs.subarray(0, past), frame.epoch],
       fields,
-      across: { low: 0, high: Math.max(50, span), title: this.stage.words.epoch },
+      across: countScale(Math.max(50, span), this.stage.words.epoch),
     };
   }
 
@@ -182,21 +187,29 @@ export class Curves {
     const share =
       scene.task === "regression"
         ? { low: Math.max(-1, Math.min(0, least)) }
-        : { low: Math.floor(least * 10) / 10, format: (v) => percent(v, 0) };
+        : { low: Math.floor(least * 10) / 10, format: (/** @type {number} */ v) => percent(v, 0) };
     if (this.loss.begin(across, scaleFor(fields.slice(0, 2), choices.log))) {
       this.drawMarks();
       this.drawPair(this.loss, epochs, fields[0], fields[1]);
     }
+    /** @param {number[]} values */
     const onScale = (values) => values.map((value) => (value < share.low ? NaN : value));
     if (this.score.begin(across, { high: 1, ...share }))
       this.drawPair(this.score, epochs, onScale(fields[2]), onScale(fields[3]));
   }
 
+  /**
+   * @param {Chart} chart
+   * @param {ArrayLike<number>} xs
+   * @param {ArrayLike<number>} train
+   * @param {ArrayLike<number>} cv
+   * @param {number[]} dots the places that get one
+   */
   drawPair(chart, xs, train, cv, dots = [xs.length - 1]) {
     const { colors } = this.stage.catalog;
-    for (const [ys, color, dash] of [
-      [train, colors.train, []],
-      [cv, colors.cv, DASH],
+    for (const { ys, color, dash } of [
+      { ys: train, color: colors.train, dash: [] },
+      { ys: cv, color: colors.cv, dash: DASH },
     ]) {
       chart.line(xs, ys, color, { dash });
       for (const i of dots) chart.dot(xs[i], ys[i], color);
@@ -211,7 +224,7 @@ export class Curves {
     for (const [epoch] of marks) ctx.fillRect(Math.round(to.x(epoch)), box.top, 1, box.height);
     ctx.globalAlpha = 1;
     if (!marks.length) return;
-    const [epoch, name] = marks.at(-1);
+    const [epoch, name] = marks[marks.length - 1];
     const onLeft = to.x(epoch) > box.left + box.width / 2;
     ctx.textAlign = onLeft ? "right" : "left";
     ctx.fillText(name, to.x(epoch) + (onLeft ? -5 : 5), box.top + 7, box.width / 2);
@@ -221,19 +234,26 @@ export class Curves {
     const { answer, words, choices, scene } = this.stage;
     const { rows = [], values = new Float32Array() } = answer.curve ?? {};
     const [train, cv] = [values.subarray(0, rows.length), values.subarray(rows.length)];
-    const across = { low: 0, high: Math.max(10, scene.counts[0]), title: words.training_rows };
+    const across = countScale(Math.max(10, scene.counts[0]), words.training_rows);
     if (this.learning.begin(across, { ...scaleFor([train, cv], choices.log), title: words.loss })) {
       this.drawPair(this.learning, rows, train, cv, [...rows.keys()]);
     }
   }
 
+  /**
+   * @param {Chart} chart
+   * @param {number} first the train figure's place among the fields
+   * @param {PointerEvent} event
+   */
   showReading(chart, first, event) {
     const { words, tooltip, scene } = this.stage;
     const { epochs, fields } = this.series();
+    /** @param {number} epoch */
     const miss = (epoch) => Math.abs(chart.to.x(epoch) - event.offsetX);
     const at = epochs.reduce((best, epoch, i) => (miss(epoch) <= miss(epochs[best]) ? i : best), 0);
+    /** @param {number} split */
     const value = (split) =>
-      `${words[`splits.${split}`]} ${first ? this.scoreText(fields[first + split][at]) : figure(fields[split][at])}`;
+      `${words[`splits.${split}`]} ${first ? this.scoreText(fields[first + split][at]) : number(fields[split][at])}`;
     const marks = scene.marks.filter(([epoch]) => miss(epoch) < 6).map(([, name]) => name);
     tooltip.show(
       [`${words.epoch} ${count(epochs[at])}`, value(0), value(1), ...marks].join("\n"),

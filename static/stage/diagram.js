@@ -1,11 +1,14 @@
-/** The network: a picture inside each unit, weights as lines, and buttons that change its shape. */
+/** The network: a picture inside each unit, and weights as lines. */
 
-import { fresh, theme, watchSize } from "../lib/canvas.js";
-import { el, fill, optionsOf, setText } from "../lib/dom.js";
-import { count, figure } from "../lib/format.js";
+/** @import {Child, Props} from "../lib/dom.js" */
+/** @import {Cell, Input} from "./messages.js" */
+/** @import {Stage} from "./stage.js" */
+import { contextOf, fresh, theme, watchSize } from "../lib/canvas.js";
+import { el, fill, targetOf } from "../lib/dom.js";
+import { count, number } from "../lib/format.js";
 import { divergingRamp, probability } from "../lib/plane.js";
 import { explain } from "../lib/tooltip.js";
-import { change } from "./controls.js";
+import { LayerControls } from "./layers.js";
 import { switchInput } from "./settings.js";
 import { gridsOf } from "./surface.js";
 
@@ -13,61 +16,68 @@ const HEAD = 34; // pixels above the tiles, for a layer's buttons
 const FOOT = 44;
 const NARROWEST = 68; // per layer; below this the diagram scrolls sideways
 
+/** @param {number} logOdds */
+const signed = (logOdds) => 2 * probability(logOdds) - 1;
+/** From a value of the surface to an output tile's colour, between -1 and 1. */
+const SHARES = { regression: Number, multiclass: Math.exp, binary: signed, multilabel: signed };
+
+/**
+ * @typedef {object} Spotlight an input or unit, to be shown on the plane
+ * @property {string} name
+ * @property {() => Int8Array} picture
+ * @property {[layer: number, unit: number]} [at] for a unit
+ */
+/** @typedef {{x: number, y: number, ctx: CanvasRenderingContext2D}} Tile */
+/** @typedef {{from: Tile, to: Tile, place: number, at: Cell}} Line `place` is in a frame's weights */
+
 export class Diagram {
+  /** @type {Tile[][]} the inputs, and then each layer */
+  columns = [];
+  /** @type {Line[]} */
+  links = [];
+  /** @type {number[]} where each layer's biases start in a frame's weights */
+  biases = [];
+  /** @type {Line | null} */
+  pointed = null;
+  key = "";
+  tile = 0; // these three are in pixels
+  width = 0;
+  height = 0;
+  turn = 0;
+
   /**
+   * @param {Stage} stage
    * @param {(layer: number, row: number | null, unit: number) => void} edit opens a weight
-   * @param {(unit: object | null) => void} spotlight shows a unit on the plane
+   * @param {(unit: Spotlight | null) => void} spotlight
    */
   constructor(stage, edit, spotlight) {
-    const { words, catalog } = stage;
-    Object.assign(this, { stage, edit, spotlight, columns: [], links: [] });
+    const { catalog } = stage;
+    this.stage = stage;
+    this.controls = new LayerControls(stage);
+    this.edit = edit;
+    this.spotlight = spotlight;
     this.ramp = divergingRamp(catalog.colors.negative, catalog.colors.positive, 235);
+    this.image = new ImageData(catalog.limits.tile, catalog.limits.tile);
     this.canvas = el("canvas");
     this.sheet = el("div.sheet");
     this.node = el("div.panel.diagram", {}, this.sheet);
     this.size = watchSize(this.node, () => {
       this.rebuild(true);
-      if (stage.frame) this.paint();
+      this.paint();
     });
     this.canvas.onpointermove = (event) => this.point(event);
     this.canvas.onpointerleave = () => this.light(null);
-    this.canvas.onclick = (event) => this.point(event) && edit(...this.pointed.at);
-
-    this.parameters = el("span.soft", { "data-testid": "parameters" });
-    this.layerCount = el("span.figure");
-    const resize = (by) => () =>
-      this.reshape((units) => (by > 0 ? [...units, units.at(-1) ?? 4] : units.slice(0, -1)));
-    this.fewer = el("button", { "aria-label": words.remove_layer, onclick: resize(-1) }, "−");
-    this.more = el("button", { "aria-label": words.add_layer, onclick: resize(1) }, "+");
-    const stepper = el("div.stepper", {}, this.fewer, this.layerCount, this.more);
-    this.layers = el("div.row", {}, el("span.soft", {}, words.layers), stepper);
-    this.summary = el("div.row.push.summary", {}, this.parameters, this.layers);
+    this.canvas.onclick = (event) => {
+      this.point(event);
+      if (this.pointed) edit(...this.pointed.at);
+    };
   }
 
-  /** The hidden layers' sizes, counting clicks that Python has not yet answered. */
-  get hidden() {
-    const { link, scene } = this.stage;
-    const word =
-      link.pending.findLast((event) => event.values?.hidden)?.values.hidden ??
-      scene.settings.hidden;
-    return word.split(",").map(Number).filter(Boolean);
-  }
-
-  reshape(alter) {
-    change(this.stage, { hidden: alter(this.hidden).join() || "none" });
-  }
-
+  /** @param {boolean} [forced] */
   rebuild(forced) {
-    const { scene, words, catalog } = this.stage;
-    if (!scene) return;
-    const { layers, inputs, parameters } = scene.diagram;
-    const locked = scene.locked.includes("hidden");
-    setText(this.parameters, fill(words.parameters, { count: count(parameters) }));
-    setText(this.layerCount, `${this.hidden.length}`);
-    this.layers.hidden = locked;
-    this.fewer.disabled = !this.hidden.length;
-    this.more.disabled = this.hidden.length >= catalog.limits.layers;
-
+    const { scene } = this.stage;
+    const { layers, inputs } = scene.diagram;
+    this.controls.update();
     const key = JSON.stringify([
       layers,
       inputs.map(({ name, row }) => [name, row]),
@@ -75,39 +85,41 @@ export class Diagram {
       scene.outputs,
       scene.axes,
     ]);
-    if (!this.size.width || (key === this.key && !forced)) return;
+    if (key === this.key && !forced) return;
     this.key = key;
-    const focused = this.node.getRootNode().activeElement?.getAttribute("aria-label");
-    this.layOut();
+    // The old tiles fit no frame of the new network. Out of sight, new ones wait for a size.
+    this.columns = [];
+    this.links = [];
+    const focused = this.sheet.querySelector(":focus")?.getAttribute("aria-label");
     this.spotlight(null);
-    if (focused)
-      [...this.sheet.querySelectorAll("[aria-label]")]
-        .find((node) => node.getAttribute("aria-label") === focused)
-        ?.focus();
+    if (this.size.width) this.layOut();
+    for (const control of this.sheet.querySelectorAll("button, select")) {
+      if (control instanceof HTMLElement && control.getAttribute("aria-label") === focused)
+        control.focus();
+    }
   }
 
   layOut() {
     const { scene, words } = this.stage;
     const { layers, inputs, most } = scene.diagram;
+    /** @param {string[]} names */
     const longest = (names) =>
       Math.max(
         0,
         ...names.map((name) => name.length + (name.match(/[\u3000-\u9fff]/g)?.length ?? 0)),
       );
+    /** @param {string[]} names */
     const room = (names) => Math.min(this.size.width > 500 ? 140 : 72, 10 + 7 * longest(names));
     const height = this.size.height - 2;
     const tallest = Math.max(inputs.length, ...layers.map(({ units }) => Math.min(units, most)));
     const pitch = Math.min(58, (height - HEAD - FOOT) / tallest);
-    const tile = (this.tile = Math.floor(pitch - Math.max(3, pitch / 8)));
+    const tile = Math.floor(pitch - Math.max(3, pitch / 8));
     const [left, right] = [
       room(inputs.map(({ brief }) => brief)),
       Math.max(12, room(scene.outputs.length > 1 ? scene.outputs : [])),
     ];
-    const width = (this.width = Math.max(
-      this.size.width,
-      left + right + tile + NARROWEST * layers.length,
-    ));
-    this.height = height;
+    const width = Math.max(this.size.width, left + right + tile + NARROWEST * layers.length);
+    Object.assign(this, { tile, width, height });
     Object.assign(this.sheet.style, { width: `${width}px`, height: `${height}px` });
     this.sheet.style.setProperty("--tile", `${tile}px`);
     this.sheet.style.setProperty("--between", `${(width - left - right - tile) / layers.length}px`);
@@ -115,6 +127,7 @@ export class Diagram {
     this.sheet.style.setProperty("--after", `${right - 6}px`);
     this.sheet.replaceChildren(this.canvas);
 
+    /** @type {(node: HTMLElement, x: number, y: number) => HTMLElement} */
     const put = (node, x, y) => {
       Object.assign(node.style, { left: `${x}px`, top: `${y}px` });
       this.sheet.append(node);
@@ -124,22 +137,22 @@ export class Diagram {
       const x = Math.round(left + ((width - left - right - tile) * c) / layers.length);
       const total = layer ? layer.units : layers[0].inputs;
       const shown = layer ? Math.min(total, most) : inputs.length;
-      put(el("div.over", {}, this.heading(c - 1)), x + tile / 2, 2);
+      put(el("div.over", {}, this.controls.heading(c - 1)), x + tile / 2, 2);
       const tiles = Array.from({ length: shown }, (_, j) => {
         const y = Math.round(HEAD + (j + (tallest - shown) / 2) * pitch);
         const node = put(layer ? this.unitTile(c - 1, j) : this.inputTile(inputs[j]), x, y);
-        return { x, y: y + tile / 2, ctx: node.querySelector("canvas").getContext("2d") };
+        return { x, y: y + tile / 2, ctx: contextOf(node.getElementsByTagName("canvas")[0]) };
       });
       const rest =
         total > shown && el("span.soft", {}, fill(words.more, { count: count(total - shown) }));
       put(
-        el("div.over.under", {}, rest, layer && this.footing(c - 1)),
+        el("div.over.under", {}, rest, layer && this.controls.footing(c - 1)),
         x + tile / 2,
         height - FOOT - 2,
       );
       return tiles;
     });
-    inputs.forEach(({ picture }, j) => this.fillTile(this.columns[0][j], picture));
+    for (const [j, { picture }] of inputs.entries()) this.fillTile(this.columns[0][j], picture);
     this.findLinks();
   }
 
@@ -154,82 +167,27 @@ export class Diagram {
       this.columns[index].forEach((from, i) => {
         const row = index ? i : inputs[i].row;
         if (row === null) return;
-        targets.forEach((to, j) =>
-          this.links.push({
-            from,
-            to,
-            place: start + row * targets.length + j,
-            at: [index, row, j],
-          }),
-        );
+        const first = start + row * targets.length;
+        for (const [j, to] of targets.entries())
+          this.links.push({ from, to, place: first + j, at: [index, row, j] });
       });
       this.biases[index] = start + rows * targets.length;
       start += (rows + 1) * targets.length;
     });
   }
 
-  /** A layer's place among the hidden dense ones. */
-  densePlace(index) {
-    return index - this.stage.scene.diagram.layers.filter(({ kind }) => kind !== "dense").length;
-  }
-
-  heading(index) {
-    const { scene, words, catalog } = this.stage;
-    const { layers } = scene.diagram;
-    const layer = layers[index];
-    if (!layer || index === layers.length - 1)
-      return el("span.soft", {}, layer ? words.output : words.inputs);
-    if (layer.kind !== "dense")
-      return el("span.soft", {}, fill(words[layer.kind], { count: layer.filters }));
-    const size = el("span.figure", {}, `${layer.units}`);
-    if (scene.locked.includes("hidden")) return size;
-    const place = this.densePlace(index);
-    const button = (name, by, disabled) => {
-      const onclick = () =>
-        this.reshape((units) => units.map((n, i) => (i === place ? n + by : n)).filter(Boolean));
-      return el(
-        "button",
-        { "aria-label": fill(words[name], { layer: index + 1 }), onclick, disabled },
-        by > 0 ? "+" : "−",
-      );
-    };
-    return el(
-      "div.stepper",
-      {},
-      button("remove_unit", -1),
-      size,
-      button("add_unit", 1, layer.units >= catalog.limits.units),
-    );
-  }
-
-  footing(index) {
-    const { scene, words, catalog } = this.stage;
-    const { layers, head } = scene.diagram;
-    if (index === layers.length - 1) return el("span.soft.head", {}, words[`heads.${head}`]);
-    if (layers[index].kind !== "dense") return null;
-    const onchange = () => {
-      const names = layers
-        .slice(0, -1)
-        .filter(({ kind }) => kind === "dense")
-        .map(({ activation }) => activation);
-      names[this.densePlace(index)] = menu.value;
-      change(this.stage, { activation: new Set(names).size > 1 ? names.join() : names[0] });
-    };
-    const props = {
-      "aria-label": fill(words.layer_activation, { layer: index + 1 }),
-      onchange,
-      disabled: scene.locked.includes("activation"),
-    };
-    const menu = el("select", props, ...optionsOf(catalog.controls.activation.options));
-    menu.value = layers[index].activation;
-    return explain(menu, catalog.formulas[menu.value] ?? "");
-  }
-
+  /**
+   * @param {Props} props
+   * @param {Child} name
+   * @param {Spotlight | null} lit
+   */
   tileWith(props, name, lit) {
     const side = this.stage.catalog.limits.tile;
+    /** @param {PointerEvent} event */
     const enter = ({ pointerType }) => pointerType !== "touch" && this.spotlight(lit);
     const leave = () => this.spotlight(null);
-    const onfocus = (event) => event.target.matches(":focus-visible") && enter(event);
+    /** @param {FocusEvent} event */
+    const onfocus = (event) => targetOf(event).matches(":focus-visible") && this.spotlight(lit);
     const picture = el("canvas", { width: side, height: side });
     return el(
       "button.tile",
@@ -239,6 +197,7 @@ export class Diagram {
     );
   }
 
+  /** @param {Input} input */
   inputTile(input) {
     const { scene, words } = this.stage;
     const on = input.row !== null;
@@ -257,14 +216,19 @@ export class Diagram {
     return explain(tile, switchable ? `${input.name}: ${words.input_help}` : input.name);
   }
 
+  /**
+   * @param {number} layer
+   * @param {number} unit
+   */
   unitTile(layer, unit) {
     const { scene, words, tooltip } = this.stage;
     const output = layer === scene.diagram.layers.length - 1;
     const name = fill(words.unit, { layer: layer + 1, unit: unit + 1 });
+    /** @param {PointerEvent} event */
     const onpointermove = ({ clientX, clientY }) => {
       const bias = this.stage.frame.weights[this.biases[layer] + unit];
       tooltip.show(
-        bias === undefined ? name : `${name}\n${fill(words.unit_tip, { bias: figure(bias) })}`,
+        bias === undefined ? name : `${name}\n${fill(words.unit_tip, { bias: number(bias) })}`,
         clientX,
         clientY,
       );
@@ -278,10 +242,14 @@ export class Diagram {
     return this.tileWith(
       props,
       label,
-      output ? null : { name, layer, unit, picture: () => this.picture(layer, unit) },
+      output ? null : { name, at: [layer, unit], picture: () => this.picture(layer, unit) },
     );
   }
 
+  /**
+   * @param {number} layer
+   * @param {number} unit
+   */
   picture(layer, unit) {
     const size = this.stage.catalog.limits.tile ** 2;
     const before = this.columns
@@ -290,11 +258,14 @@ export class Diagram {
     return this.stage.frame.tiles.subarray(before * size, (before + 1) * size);
   }
 
-  /** @param {ArrayLike<number>} grid any square grid whose values `level` maps onto ±127 */
+  /**
+   * @param {Tile} tile
+   * @param {ArrayLike<number>} grid any square grid
+   * @param {(value: number) => number} level maps its values onto ±127
+   */
   fillTile({ ctx }, grid, level = (value) => value) {
     const [size, side] = [this.stage.catalog.limits.tile, Math.sqrt(grid.length)];
     const step = (side - 1) / (size - 1);
-    this.image ??= new ImageData(size, size);
     const pixels = new Uint32Array(this.image.data.buffer);
     for (let row = 0, i = 0; row < size; row++) {
       for (let column = 0; column < size; column++) {
@@ -308,22 +279,16 @@ export class Diagram {
   paint() {
     const { frame, scene, answer } = this.stage;
     if (this.node.hidden || !this.columns.length) return;
-    this.columns
-      .slice(1, -1)
-      .forEach((tiles, layer) =>
-        tiles.forEach((tile, j) => this.fillTile(tile, this.picture(layer, j))),
-      );
-    const share =
-      { regression: (value) => value, multiclass: Math.exp }[scene.task] ??
-      ((value) => 2 * probability(value) - 1);
+    for (const [layer, tiles] of this.columns.slice(1, -1).entries()) {
+      for (const [j, tile] of tiles.entries()) this.fillTile(tile, this.picture(layer, j));
+    }
     const grids = gridsOf(frame, scene);
-    this.columns
-      .at(-1)
-      .forEach((tile, j) =>
-        this.fillTile(tile, grids[j], (value) => 127 * share(value * frame.scale)),
-      );
+    /** @param {number} value */
+    const level = (value) => 127 * SHARES[scene.task](value * frame.scale);
+    for (const [j, tile] of this.columns[this.columns.length - 1].entries())
+      this.fillTile(tile, grids[j], level);
     // Lines cost the most to draw and change the least, so they take turns with the curves.
-    if (!answer.moving || (this.turn = (this.turn + 1 || 0) % 3) === 0) this.drawLinks();
+    if (!answer.moving || ++this.turn % 3 === 0) this.drawLinks();
   }
 
   drawLinks() {
@@ -356,10 +321,15 @@ export class Diagram {
     }
   }
 
-  /** Light the line under the pointer and give its weight. */
+  /**
+   * Light the line under the pointer and give its weight.
+   * @param {MouseEvent} event
+   */
   point(event) {
     const { frame, words, tooltip } = this.stage;
-    let [nearest, reach] = [null, 6];
+    /** @type {Line | null} */
+    let nearest = null;
+    let reach = 6;
     for (const link of this.links) {
       const t = (event.offsetX - link.from.x - this.tile) / (link.to.x - link.from.x - this.tile);
       const miss = Math.abs(
@@ -369,15 +339,15 @@ export class Diagram {
     }
     if (nearest)
       tooltip.show(
-        fill(words.weight_tip, { weight: figure(frame.weights[nearest.place]) }),
+        fill(words.weight_tip, { weight: number(frame.weights[nearest.place]) }),
         event.clientX,
         event.clientY,
       );
     else tooltip.hide();
     this.light(nearest);
-    return nearest;
   }
 
+  /** @param {Line | null} link */
   light(link) {
     if (link === this.pointed) return;
     this.pointed = link;

@@ -1,5 +1,7 @@
 /** Pictures of the best-known data sets, one click away. */
 
+/** @import {Catalog, Thumbnail} from "./messages.js" */
+/** @import {Stage} from "./stage.js" */
 import { fresh } from "../lib/canvas.js";
 import { el } from "../lib/dom.js";
 import { shade } from "../lib/markers.js";
@@ -8,6 +10,10 @@ import { change, icon } from "./controls.js";
 
 const SIZE = 48;
 
+/**
+ * @param {Thumbnail} set
+ * @param {Catalog} catalog
+ */
 function thumbnail({ places, labels, shaded }, { colors, limits }) {
   const canvas = el("canvas");
   const ctx = fresh(canvas, SIZE, SIZE);
@@ -25,8 +31,10 @@ function thumbnail({ places, labels, shaded }, { colors, limits }) {
 }
 
 export class Gallery {
+  /** @param {Stage} stage */
   constructor(stage) {
-    const { catalog, words } = (this.stage = stage);
+    const { catalog, words } = stage;
+    this.stage = stage;
     const names = Object.fromEntries(catalog.controls.dataset.options);
     this.buttons = catalog.gallery.map((set) => {
       const onclick = () => change(stage, { dataset: set.name });
@@ -36,18 +44,18 @@ export class Gallery {
     this.node = el("div.gallery", { role: "group", "aria-label": words.gallery }, ...this.buttons);
   }
 
+  /** @param {boolean} [restyled] */
   rebuild(restyled) {
     const { catalog } = this.stage;
     if (!restyled && this.buttons[0].firstChild) return;
-    this.buttons.forEach((button, i) =>
-      button.replaceChildren(thumbnail(catalog.gallery[i], catalog)),
-    );
+    for (const [i, button] of this.buttons.entries())
+      button.replaceChildren(thumbnail(catalog.gallery[i], catalog));
   }
 
   showSettings() {
     const { settings, locked } = this.stage.scene;
     this.node.hidden = locked.includes("dataset");
     for (const button of this.buttons)
-      button.setAttribute("aria-pressed", button.value === settings.dataset);
+      button.setAttribute("aria-pressed", `${button.value === settings.dataset}`);
   }
 }

@@ -1,5 +1,7 @@
 /** The stage's entry point. Its state lives here, at module level, so that it survives a remount. */
 
+/** @import {Ask, Mount} from "../lib/messages.js" */
+/** @import {Answer, Event, Frame, Parts, View} from "./messages.js" */
 import { follow } from "../address/follow.js";
 import { readTheme } from "../lib/canvas.js";
 import { attach, el } from "../lib/dom.js";
@@ -7,65 +9,82 @@ import { Link } from "../lib/link.js";
 import { unpack } from "../lib/wire.js";
 import { Player } from "./player.js";
 import { Screen } from "./screen.js";
+import { firstChoices, Stage } from "./stage.js";
+
+const STOPPING = ["pause", "reset", "seek", "step", "batch"]; // these freeze the picture at once
 
 const root = el("div.stage", { "data-testid": "stage", "data-frames": 0 });
+/** @type {Link<Event, View>} */
 const link = new Link((online) => screen?.showConnection(online));
-link.view = { weights: null, focus: null };
+link.view = { errors: false, lines: false, focus: null, weights: null, probe: null };
 const player = new Player(paint);
-
-/** What every part of the stage reads. `choices` are the visitor's, and outlast a change of language. */
-const stage = {
-  root,
-  link,
-  catalog: null,
-  points: null,
-  scene: null,
-  answer: null,
-  frame: null,
-  choices: { tool: "add", label: 1, level: 85, cv: false, splits: [true, true, false] },
-  /** Tell Python, and freeze the picture if that ends the run's motion. */
-  send(event, merge) {
-    if (["pause", "reset", "seek", "step", "batch"].includes(event.do)) player.clear();
-    link.send(event, merge);
-  },
-};
+/** @type {Screen | null} */
 let screen = null;
+/** @type {ShadowRoot | null} */
 let host = null;
-let painted = 0;
+let painted = { frames: 0, step: -1 };
 
+/** @param {Frame} frame */
 function paint(frame) {
-  if (frame.step !== stage.frame?.step) root.dataset.frames = ++painted;
-  root.dataset.epoch = frame.epoch;
-  stage.frame = frame;
+  if (!screen) return;
+  if (frame.step !== painted.step) painted = { frames: painted.frames + 1, step: frame.step };
+  root.dataset.frames = `${painted.frames}`;
+  root.dataset.epoch = `${frame.epoch}`;
+  screen.stage.frame = frame;
   screen.paint();
 }
 
-function receive(answer) {
-  link.heard(answer);
-  stage.answer = answer;
-  for (const [name, part] of Object.entries(answer.parts)) stage[name] = part.value;
-  if (screen?.lang !== stage.catalog.lang) screen = new Screen(stage);
-
-  // Frames from before a change no longer fit the scene.
-  const jump = answer.parts.scene || !answer.moving;
-  if (jump) {
-    player.clear();
-    stage.frame = { ...answer.frames.at(-1), step: stage.frame?.step };
+/**
+ * The screen to show an answer on: a new one at first, for a new language, or for a fresh view.
+ * @param {Parts} parts
+ * @param {Answer} answer
+ * @param {Frame} frame
+ */
+function screenFor(parts, answer, frame) {
+  const old = screen?.stage;
+  const afresh = !old || parts.scene.viewResets > old.scene.viewResets;
+  if (screen && !afresh && old.catalog.lang === parts.catalog.lang) {
+    Object.assign(old, { points: parts.points, scene: parts.scene, answer, frame });
+    return screen;
   }
-  screen.update(Boolean(answer.parts.scene));
-  if (jump) paint(answer.frames.at(-1));
-  else if (!link.pending.some((event) => event.do === "pause")) player.add(answer.frames);
-  follow(answer.address);
-  link.follow(answer, answer.moving || answer.curve?.running);
+  const stage = new Stage(link, afresh ? firstChoices() : old.choices, parts, answer, frame);
+  const made = new Screen(stage, root);
+  stage.onaction = (event) => {
+    if (event && STOPPING.includes(event.do)) player.clear();
+    made.showNote();
+  };
+  return made;
 }
 
+/** @param {Answer} answer */
+function receive(answer) {
+  link.heard(answer);
+  const old = screen?.stage;
+  const catalog = answer.parts.catalog?.value ?? old?.catalog;
+  const points = answer.parts.points?.value ?? old?.points;
+  const scene = answer.parts.scene?.value ?? old?.scene;
+  // Frames from before a change no longer fit the scene.
+  const jump = Boolean(answer.parts.scene) || !answer.moving;
+  const frame = jump ? answer.frames.at(-1) : old?.frame;
+  if (catalog && points && scene && frame) {
+    if (jump) player.clear();
+    screen = screenFor({ catalog, points, scene }, answer, frame);
+    screen.update(Boolean(answer.parts.scene));
+    if (jump) paint(frame);
+    else if (!link.pending.some((event) => STOPPING.includes(event.do))) player.add(answer.frames);
+  }
+  follow(answer.address);
+  link.follow(answer, answer.busy);
+}
+
+/** @param {Mount<Answer, Ask<Event, View>>} mount */
 export default function ({ data, parentElement, setTriggerValue }) {
   link.trigger = setTriggerValue;
   const restyled = readTheme(parentElement.host);
   const answer = unpack(data);
-  if (answer.serial !== stage.answer?.serial) receive(answer);
+  if (answer.serial !== screen?.stage.answer.serial) receive(answer);
   else if (host !== parentElement) link.ask();
-  if (restyled) screen.redraw();
+  if (restyled) screen?.redraw();
   if (host !== parentElement) attach(parentElement, root, [new URL("stage.css", import.meta.url)]);
   host = parentElement;
   return () => {

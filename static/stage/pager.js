@@ -3,9 +3,19 @@ import { count } from "../lib/format.js";
 
 /** "Rows 1–16 of 64", between buttons that turn the page. It hides while one page holds them all. */
 export class Pager {
-  /** @param {(first: number) => void} turn */
+  first = 0;
+  size = 0;
+  label = el("span.soft");
+
+  /**
+   * @param {import("../lib/messages.js").Words} words
+   * @param {string} what
+   * @param {(first: number) => void} turn
+   */
   constructor(words, what, turn) {
-    Object.assign(this, { words, what, label: el("span.soft") });
+    this.words = words;
+    this.what = what;
+    /** @type {(name: string, by: number, sign: string) => HTMLButtonElement} */
     const button = (name, by, sign) => {
       return el(
         "button",
@@ -16,10 +26,16 @@ export class Pager {
         sign,
       );
     };
-    [this.back, this.on] = [button("previous", -1, "‹"), button("next", 1, "›")];
+    this.back = button("previous", -1, "‹");
+    this.on = button("next", 1, "›");
     this.node = el("div.stepper", {}, this.back, this.label, this.on);
   }
 
+  /**
+   * @param {number} first
+   * @param {number} size
+   * @param {number} total
+   */
   show(first, size, total) {
     Object.assign(this, { first, size });
     const range = {

@@ -1,73 +1,124 @@
 /**
  * The points on the plane: Python's, with the edits that it has not yet heard laid over them, so
  * that a point appears the moment it is placed.
- *
- * @typedef {{u: number, v: number, label: number, split: number, index: number, id?: number}} Point
- * u and v run from 0 to 1. `index` is its bit in a frame's `wrong`. Only the data set's rows have an `id`.
+ */
+
+/** @import {Axis} from "../lib/format.js" */
+/** @import {HeldPoint, Rows} from "./messages.js" */
+/** @import {Stage} from "./stage.js" */
+import { along, rounded } from "../lib/format.js";
+
+/**
+ * @typedef {object} Point
+ * @property {number} u from 0 to 1, across
+ * @property {number} v and upwards
+ * @property {number} label
+ * @property {number} split
+ * @property {number} [index] its bit in a frame's `wrong`
+ * @property {number} [id] only the data set's rows have one
+ * @property {number} [radius] as it was last drawn
  */
 
 export class PointSet {
-  constructor(stage, changed) {
-    Object.assign(this, { stage, changed, rows: [], placed: [] });
+  /** @type {Point[]} */
+  rows = [];
+  /** @type {Point[]} */
+  placed = [];
+  /** Called after the visitor's own edit. */
+  onchange = () => {};
+  /** @type {Rows | null} what `rows` was made from */
+  #source = null;
+  #erased = "";
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
   }
 
   get locked() {
     return this.stage.scene.locked.includes("points");
   }
 
-  /** A point as Python holds it. */
+  /**
+   * @param {Point} point
+   * @returns {HeldPoint}
+   */
   snapped({ u, v, label, split }) {
     const { grid } = this.stage.catalog.limits;
-    return [Math.round(u * grid), Math.round(v * grid), label, split === 1];
+    const [across, up] = [u, v].map((place) => Math.round(Math.min(1, Math.max(0, place)) * grid));
+    return [across, up, label, split === 1];
   }
 
-  refresh() {
+  /**
+   * A point's value on an axis. A placed point lies on a fine grid, and reads as the roundest
+   * number that would be placed there: a typed 42000 is held as 41999.5, and reads 42000.
+   * @param {Point} point
+   * @param {Axis} axis
+   * @param {number} place the point's u or v
+   */
+  valueOn(point, axis, place) {
+    if (point.id !== undefined) return along(axis, place);
+    const { grid } = this.stage.catalog.limits;
+    const span = axis.high - axis.low;
+    const value = axis.low + place * span;
+    for (let digits = -Math.ceil(Math.log10(span)); digits < 30; digits++) {
+      const near = rounded(value, digits);
+      if (Math.round(((near - axis.low) / span) * grid) === Math.round(place * grid)) return near;
+    }
+    return value;
+  }
+
+  /** Work out `rows` and `placed` again. */
+  gather() {
     const { points, scene, link, catalog } = this.stage;
+    /** @type {{held: HeldPoint, index?: number}[]} */
     const placed = [];
     for (let i = 0; i < scene.placed.length; i += 4) {
       const [u, v, label, cv] = scene.placed.subarray(i, i + 4);
-      placed.push([u, v, label, Boolean(cv), points.ids.length + i / 4]);
+      placed.push({ held: [u, v, label, Boolean(cv)], index: points.ids.length + i / 4 });
     }
     const erased = new Set(scene.erased);
-    for (const event of link.pending.filter((event) => event.do === "points")) {
+    for (const event of link.pending) {
+      if (event.do !== "points") continue;
       for (const gone of event.drop) {
-        const at = placed.findIndex((point) => gone.every((value, k) => value === point[k]));
+        const at = placed.findIndex(({ held }) => isSame(held, gone));
         if (at >= 0) placed.splice(at, 1);
       }
-      placed.push(...event.add);
+      placed.push(...event.add.map((held) => ({ held })));
       for (const id of event.erase) erased.add(id);
     }
-    const { grid } = catalog.limits;
-    this.placed = placed.map(([u, v, label, cv, index = -1]) => ({
-      u: u / grid,
-      v: v / grid,
-      label,
-      split: +cv,
-      index,
-    }));
+    const { grid, levels } = catalog.limits;
+    // An edit that is still on its way may have been made on other data.
+    const labels = scene.classes.length || levels + 1;
+    this.placed = placed
+      .filter(({ held }) => held[2] < labels)
+      .map(({ held: [u, v, label, cv], index }) => {
+        return { u: u / grid, v: v / grid, label, split: +cv, index };
+      });
 
     // The rows keep their array while they are the same, so that their picture can be reused.
     const key = [...erased].sort().join();
-    if (points !== this.source || key !== this.erasedKey) {
-      const { ids, places, labels, splits } = points;
-      const row = (id, index) => ({
-        u: places[2 * index],
-        v: places[2 * index + 1],
-        label: labels[index],
-        split: splits[index],
-        index,
-        id,
-      });
-      this.rows = Array.from(ids, row).filter(({ id }) => !erased.has(id));
-      Object.assign(this, { source: points, erasedKey: key });
-    }
-    this.changed();
+    if (points === this.#source && key === this.#erased) return;
+    const { ids, places, splits } = points;
+    this.rows = Array.from(ids, (id, index) => {
+      const [u, v] = places.subarray(2 * index);
+      return { u, v, label: points.labels[index], split: splits[index], index, id };
+    }).filter(({ id }) => !erased.has(id));
+    this.#source = points;
+    this.#erased = key;
   }
 
-  /** The visible points within `reach` of a place, nearest first. */
+  /**
+   * The visible points within `reach` of a place, nearest first.
+   * @param {number} u
+   * @param {number} v
+   * @param {number} reach
+   */
   near(u, v, reach) {
     const { splits } = this.stage.choices;
+    /** @param {Point} point */
     const distance = (point) => Math.hypot(point.u - u, point.v - v);
+    /** @param {Point} point */
     const close = (point) =>
       splits[point.split] && Math.abs(point.u - u) <= reach && distance(point) <= reach;
     return [...this.placed.filter(close), ...this.rows.filter(close)].sort(
@@ -75,7 +126,10 @@ export class PointSet {
     );
   }
 
-  /** Test rows stay as they are, and so do rows with values that the plane does not show. */
+  /**
+   * Test rows stay as they are, and so do rows with values that the plane does not show.
+   * @param {Point} point
+   */
   canMove(point) {
     return (
       !this.locked && (point.id === undefined || (point.split < 2 && this.stage.scene.movable))
@@ -90,11 +144,11 @@ export class PointSet {
   edit(added, removed = [], joined = false) {
     const add = added.map((point) => this.snapped(point));
     const drop = removed.filter(({ id }) => id === undefined).map((point) => this.snapped(point));
-    const erase = removed.filter(({ id }) => id !== undefined).map(({ id }) => id);
+    const erase = removed.flatMap(({ id }) => id ?? []);
     this.stage.send({ do: "points", add, drop, erase, joined }, (last) => {
       if (!joined) return false;
       for (const gone of drop) {
-        const at = last.add.findIndex((point) => `${point}` === `${gone}`);
+        const at = last.add.findIndex((point) => isSame(point, gone));
         if (at >= 0) last.add.splice(at, 1);
         else last.drop.push(gone);
       }
@@ -102,6 +156,11 @@ export class PointSet {
       last.erase.push(...erase);
       return true;
     });
-    if (!this.locked) this.refresh();
+    if (this.locked) return;
+    this.gather();
+    this.onchange();
   }
 }
+
+/** @type {(a: HeldPoint, b: HeldPoint) => boolean} */
+const isSame = (a, b) => a.every((value, i) => value === b[i]);

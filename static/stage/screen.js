@@ -1,29 +1,43 @@
 /** Lays out the stage's parts, and hands each one the news. */
 
+/** @import {Note} from "./messages.js" */
+/** @import {Stage} from "./stage.js" */
 import { el, setText } from "../lib/dom.js";
 import { Tabs } from "../lib/tabs.js";
-import { Tooltip } from "../lib/tooltip.js";
 import { Board } from "./board.js";
 import { Curves } from "./curves.js";
 import { Diagram } from "./diagram.js";
 import { Gallery } from "./gallery.js";
-import { PointSet } from "./points.js";
 import { SettingsPanel } from "./settings.js";
 import { PointTable } from "./table.js";
 import { Toolbar } from "./toolbar.js";
 import { WeightTable } from "./weights.js";
 
-export class Screen {
-  constructor(stage) {
-    const { words, lang } = stage.catalog;
-    Object.assign(this, { stage, lang });
-    const inner = el("div.screen");
-    stage.words = words;
-    stage.tooltip = new Tooltip(inner);
-    stage.sketch = new PointSet(stage, () => this.showPoints());
+/**
+ * @typedef {object} Part
+ * @property {HTMLElement} node
+ * @property {(forced?: boolean) => void} [rebuild] after a change of scene
+ * @property {() => void} [showSettings] once Python has heard every change
+ * @property {(settled: boolean) => void} [update] after each answer
+ * @property {() => void} [paint] for each frame
+ */
 
-    const board = (this.board = new Board(stage));
+export class Screen {
+  #acknowledged = -1;
+
+  /**
+   * @param {Stage} stage
+   * @param {HTMLElement} root
+   */
+  constructor(stage, root) {
+    const { words, choices } = stage;
+    this.stage = stage;
+    this.root = root;
+    stage.sketch.onchange = () => this.showPoints();
+
+    const board = new Board(stage);
     const weights = new WeightTable(stage);
+    /** @type {WeightTable["select"]} */
     const edit = (...cell) => {
       weights.select(...cell);
       this.tabs.open("weights");
@@ -31,57 +45,64 @@ export class Screen {
     const diagram = new Diagram(stage, edit, (unit) => board.spotlight(unit));
     const [toolbar, gallery, curves] = [new Toolbar(stage), new Gallery(stage), new Curves(stage)];
     const settings = new SettingsPanel(stage);
+    this.board = board;
     this.table = new PointTable(stage);
+    /** @type {Part[]} */
     this.parts = [toolbar, gallery, diagram, weights, settings, board, curves];
 
-    const pages = { network: diagram, weights, points: this.table, settings };
+    const pages = Object.entries({ network: diagram, weights, points: this.table, settings });
+    /** @param {string} name */
     const opened = (name) => {
-      stage.choices.tab = name;
+      choices.tab = name;
       weights.setVisible(name === "weights");
-      if (stage.frame) this.redraw();
+      this.redraw();
     };
+    /** @type {Tabs} */
     this.tabs = new Tabs(
-      Object.entries(pages).map(([name, part]) => [name, words[name], part.node]),
+      pages.map(([name, part]) => [name, words[name], part.node]),
       opened,
     );
-    this.tabs.show(stage.choices.tab ?? "network");
-    weights.setVisible(this.tabs.current === "weights");
+    this.tabs.show(choices.tab);
+    weights.setVisible(choices.tab === "weights");
 
     this.note = el("p.note", { role: "status", tabindex: 0, "data-testid": "note" });
-    const head = el("div.row.wrap", {}, this.tabs.node, diagram.summary);
-    const model = el(
-      "section.card.model",
-      {},
-      head,
-      ...Object.values(pages).map((part) => part.node),
-    );
+    const head = el("div.row.wrap", {}, this.tabs.node, diagram.controls.summary);
+    const model = el("section.card.model", {}, head, ...pages.map(([, part]) => part.node));
     const strip = el("div.strip", {}, this.note, toolbar.extras);
-    inner.append(toolbar.node, strip, gallery.node, model, board.node, curves.node);
-    stage.root.replaceChildren(inner);
+    stage.node.append(toolbar.node, strip, gallery.node, model, board.node, curves.node);
+    root.replaceChildren(stage.node);
   }
 
-  /** After each answer. Controls wait until Python has heard everything, so none jumps back. */
+  /**
+   * After each answer. Controls wait until Python has heard everything, so none jumps back.
+   * @param {boolean} sceneChanged
+   */
   update(sceneChanged) {
-    const { answer, link, scene, root, sketch } = this.stage;
+    const { answer, link, scene, sketch } = this.stage;
     const settled = !link.pending.length;
-    const heard = answer.acknowledged !== this.acknowledged;
-    this.acknowledged = answer.acknowledged;
+    const heard = answer.acknowledged !== this.#acknowledged;
+    this.#acknowledged = answer.acknowledged;
+    if (sceneChanged || heard) sketch.gather();
     for (const part of this.parts) {
       if (sceneChanged) part.rebuild?.();
       if (settled && (sceneChanged || heard)) part.showSettings?.();
       part.update?.(settled);
     }
-    if (sceneChanged || heard) sketch.refresh();
-    root.dataset.points = scene.counts.reduce((total, count) => total + count);
-    root.dataset.status = answer.playing ? "playing" : answer.status;
-    this.showNote(answer.note);
+    if (sceneChanged || heard) this.showPoints();
+    this.root.dataset.points = `${scene.counts.reduce((total, count) => total + count)}`;
+    this.root.dataset.status = answer.playing ? "playing" : answer.status;
+    this.showNote();
   }
 
-  showNote({ tone, text }) {
+  /** @param {Note} [note] in place of Python's */
+  showNote(note) {
+    const { refusal, answer } = this.stage;
+    const { tone, text } = note ?? (refusal ? { tone: "problem", text: refusal } : answer.note);
     this.note.dataset.tone = tone;
     setText(this.note, text);
   }
 
+  /** @param {boolean} online */
   showConnection(online) {
     if (!online) this.showNote({ tone: "problem", text: this.stage.words.offline });
   }

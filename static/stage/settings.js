@@ -1,24 +1,30 @@
 /** Every setting that is not in the toolbar, by group. */
 
+/** @import {Stage} from "./stage.js" */
 import { el, optionsOf } from "../lib/dom.js";
 import { change, checkbox, field, listOf, SettingControl } from "./controls.js";
+import { groupBy } from "./groups.js";
 import { MAIN_SETTINGS } from "./toolbar.js";
 
 const MOST_TICKED = 40; // columns offered as check boxes; more are typed into Inputs
 
 export class SettingsPanel {
+  key = "";
+
+  /** @param {Stage} stage */
   constructor(stage) {
-    const { catalog, words } = (this.stage = stage);
+    const { catalog, words } = stage;
+    this.stage = stage;
     const names = Object.keys(catalog.controls).filter(
       (name) => ![...MAIN_SETTINGS, "axes"].includes(name),
     );
     this.controls = names.map((name) => new SettingControl(stage, name));
-    const groups = Map.groupBy(this.controls, ({ spec }) =>
+    const groups = groupBy(this.controls, ({ spec }) =>
       spec.group === "view" ? "stopping" : spec.group,
     );
     const order = ["training", "data", "network", "stopping"];
     const sections = order.map((group) => {
-      const fields = el("div.grid", {}, ...groups.get(group).map(({ node }) => node));
+      const fields = el("div.grid", {}, ...(groups.get(group) ?? []).map(({ node }) => node));
       return el("section", {}, el("h3", {}, words[`groups.${group}`]), fields);
     });
     this.columns = el("div.columns");
@@ -33,18 +39,17 @@ export class SettingsPanel {
     if (key !== this.key)
       this.columns.replaceChildren(...(columns.length > 2 ? this.columnChoices() : []));
     this.key = key;
-    this.columns
-      .querySelectorAll("select")
-      .forEach((menu, i) => (menu.value = columns[drawn[i]][0]));
-    this.columns
-      .querySelectorAll("input")
-      .forEach((box, i) => (box.checked = diagram.chosen.includes(columns[i][0])));
+    for (const [i, menu] of this.columns.querySelectorAll("select").entries())
+      menu.value = columns[drawn[i]][0];
+    for (const [i, box] of this.columns.querySelectorAll("input").entries())
+      box.checked = diagram.chosen.includes(columns[i][0]);
   }
 
   /** For tables: which columns the plane shows, and which the network gets. */
   columnChoices() {
     const { stage } = this;
     const { columns, locked } = stage.scene;
+    /** @type {HTMLSelectElement[]} */
     const menus = [0, 1].map((own) => {
       const onchange = () => {
         // Choosing the other axis's column swaps the two.
@@ -72,10 +77,16 @@ export class SettingsPanel {
   }
 }
 
-/** Give the network an input, or take it away. The last one cannot go. */
+/**
+ * Give the network an input, or take it away. The last one cannot go.
+ * @param {Stage} stage
+ * @param {string} word
+ * @param {boolean} on
+ */
 export function switchInput(stage, word, on) {
   const { diagram } = stage.scene;
   const chosen = diagram.chosen.filter((other) => other !== word).concat(on ? [word] : []);
+  /** @param {string} name */
   const place = (name) => diagram.inputs.findIndex((input) => input.word === name);
   if (diagram.switchable) chosen.sort((a, b) => place(a) - place(b));
   if (chosen.length) diagram.chosen = chosen; // so that a second click builds on the first

@@ -1,13 +1,18 @@
-/** Turns a frame's surface into colours, boundary lines and readings, for each kind of task. */
+/** Turns a frame's surface into colours and boundary lines, for each kind of task. */
 
-import { resample, valueAt } from "../lib/contour.js";
-import { percent, reading } from "../lib/format.js";
+/** @import {Frame, Scene} from "./messages.js" */
+/** @import {Stage} from "./stage.js" */
+import { resample } from "../lib/contour.js";
 import { divergingRamp, PIXELS, pixel, probability } from "../lib/plane.js";
 
 const SURE = 7; // the log-odds at which a colour is at its strongest
 const SHADES = 32;
 
-/** A frame's grids, one per output. */
+/**
+ * A frame's grids, one per output.
+ * @param {Frame} frame
+ * @param {Scene} scene
+ */
 export function gridsOf({ surface }, scene) {
   const outputs = Math.max(1, scene.outputs.length);
   const size = surface.length / outputs;
@@ -15,10 +20,19 @@ export function gridsOf({ surface }, scene) {
 }
 
 export class Surface {
-  /** @param {import("../lib/plane.js").Plane} plane */
+  /** @type {Scene["classes"]} what `ramps` was made for */
+  classes = [];
+  /** @type {Uint32Array[]} */
+  ramps = [];
+
+  /**
+   * @param {Stage} stage
+   * @param {import("../lib/plane.js").Plane} plane
+   */
   constructor(stage, plane) {
     const { negative, positive } = stage.catalog.colors;
-    Object.assign(this, { stage, plane });
+    this.stage = stage;
+    this.plane = plane;
     this.even = divergingRamp(negative, positive);
     this.odds = divergingRamp(
       negative,
@@ -40,9 +54,8 @@ export class Surface {
       this.clear();
       const values = grids[0].subarray(0, Math.sqrt(grids[0].length));
       ctx.beginPath();
-      values.forEach((value, i) =>
-        ctx.lineTo((i / (values.length - 1)) * plane.side, ((1 - value / one) / 2) * plane.side),
-      );
+      for (const [i, value] of values.entries())
+        ctx.lineTo((i / (values.length - 1)) * plane.side, ((1 - value / one) / 2) * plane.side);
       Object.assign(ctx, { strokeStyle: catalog.colors.positive, lineWidth: 3 });
       ctx.stroke();
     } else if (scene.task === "regression") {
@@ -65,7 +78,11 @@ export class Surface {
     this.plane.showPixels();
   }
 
-  /** Colour each pixel by its answer, as strongly as `strength` says, from 0 to 1. */
+  /**
+   * Colour each pixel by its answer, as strongly as `strength` says, from 0 to 1.
+   * @param {Uint8Array} answers
+   * @param {(pixel: number) => number} strength
+   */
   fill(answers, strength) {
     const { scene, choices } = this.stage;
     if (this.classes !== scene.classes) {
@@ -82,19 +99,26 @@ export class Surface {
     this.plane.showPixels();
   }
 
+  /** @param {Int16Array[]} grids */
   washClasses(grids) {
     const answers = new Uint8Array(PIXELS * PIXELS);
     const best = new Float32Array(answers.length).fill(-Infinity);
     grids.forEach((grid, k) => {
       const values = resample(grid, this.plane.values);
       for (let i = 0; i < values.length; i++) {
-        if (values[i] > best[i]) (best[i] = values[i]), (answers[i] = k);
+        if (values[i] <= best[i]) continue;
+        best[i] = values[i];
+        answers[i] = k;
       }
     });
     const [{ scale }, chance] = [this.stage.frame, 1 / grids.length];
     this.fill(answers, (i) => (Math.exp(best[i] * scale) - chance) / (1 - chance));
   }
 
+  /**
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {Int16Array[]} grids
+   */
   traceClasses(ctx, grids) {
     const margin = new Float32Array(grids[0].length);
     const [first, second] = [0, 1].map(() => new Float32Array(margin.length).fill(-Infinity));
@@ -111,32 +135,21 @@ export class Surface {
     }
   }
 
+  /**
+   * @param {Int16Array[]} grids
+   * @param {number} cut
+   */
   washLabels(grids, cut) {
     const answers = new Uint8Array(PIXELS * PIXELS);
     const doubt = new Float32Array(answers.length).fill(Infinity);
     grids.forEach((grid, k) => {
       const values = resample(grid, this.plane.values);
       for (let i = 0; i < values.length; i++) {
-        answers[i] |= (values[i] >= cut) << k;
+        answers[i] |= Number(values[i] >= cut) << k;
         doubt[i] = Math.min(doubt[i], Math.abs(values[i] - cut));
       }
     });
     const { scale } = this.stage.frame;
     this.fill(answers, (i) => 2 * probability(doubt[i] * scale) - 1);
-  }
-
-  /** The prediction at a place, as lines of text. */
-  read(u, v) {
-    const { frame, scene } = this.stage;
-    const values = gridsOf(frame, scene).map((grid) => valueAt(grid, u, v) * frame.scale);
-    if (scene.task === "regression") return [`ŷ = ${reading(scene.target, (values[0] + 1) / 2)}`];
-    const several = scene.task === "multiclass";
-    const lines = values.map((value, k) => [
-      several ? Math.exp(value) : probability(value),
-      scene.outputs[k],
-    ]);
-    const of = scene.task === "multilabel" ? "" : `${scene.target.name} = `;
-    if (several) lines.sort(([a], [b]) => b - a);
-    return lines.slice(0, 3).map(([p, name]) => `p(${of}${name}) = ${percent(p)}`);
   }
 }

@@ -1,156 +1,226 @@
 /** The points as a table: the same editing as on the plane, by keyboard. */
 
-import { el, fill, optionsOf } from "../lib/dom.js";
-import { along } from "../lib/format.js";
+/** @import {Axis} from "../lib/format.js" */
+/** @import {Point} from "./points.js" */
+/** @import {Stage} from "./stage.js" */
+import { el, fill, optionsOf, setText, targetOf } from "../lib/dom.js";
+import { count, significant } from "../lib/format.js";
 import { Pager } from "./pager.js";
 
 const PAGE = 20;
 
+/**
+ * @typedef {object} Column
+ * @property {"u" | "v" | "label" | "split"} key
+ * @property {string} title
+ * @property {Axis} [axis] for a typed number
+ * @property {string[]} [names] for a menu
+ * @property {(point: Point) => number} write what its control shows
+ * @property {(shown: number) => number} read the other way
+ */
+
+/** One point's controls. */
+class Row {
+  /** @type {string[]} what each control was last given */
+  #shown = [];
+
+  /**
+   * @param {Stage} stage
+   * @param {Column[]} columns
+   * @param {(title: string) => string} name a control's, for screen readers
+   * @param {Point} point
+   */
+  constructor(stage, columns, name, point) {
+    this.stage = stage;
+    this.columns = columns;
+    this.point = point;
+    this.controls = columns.map(({ key, title, axis, names = [] }) => {
+      const props = { "aria-label": name(title) };
+      if (axis) {
+        return el("input", {
+          type: "number",
+          step: "any",
+          min: axis.low,
+          max: axis.high,
+          ...props,
+        });
+      }
+      const menu = el("select", props, ...optionsOf(names.map((text, i) => [`${i}`, text])));
+      if (key === "split") menu.options[2].disabled = true; // nothing is ever placed into test
+      return menu;
+    });
+    this.node = el("tr", {}, ...this.controls.map((control) => el("td", {}, control)));
+    this.show(point);
+  }
+
+  /**
+   * Text that is still being typed is left alone, unless `forced`.
+   * @param {Point} point
+   */
+  show(point, forced = false) {
+    this.point = point;
+    this.controls.forEach((control, i) => {
+      const typing = control.matches("input:focus") && control.value !== this.#shown[i];
+      if (typing && !forced) return;
+      this.#shown[i] = `${this.columns[i].write(point)}`;
+      // Writing the same text again would lose its selection.
+      if (control.value !== this.#shown[i]) control.value = this.#shown[i];
+    });
+  }
+
+  /** The point as typed, or null after saying why not. Untouched values keep all their digits. */
+  typed() {
+    const { u, v, label, split } = this.point;
+    const point = { u, v, label, split };
+    for (const [i, { key, axis, read }] of this.columns.entries()) {
+      const text = this.controls[i].value;
+      if (text === this.#shown[i]) continue;
+      const value = text ? Number(text) : NaN;
+      if (axis && !(value >= axis.low && value <= axis.high)) {
+        const range = { name: axis.name, low: count(axis.low), high: count(axis.high) };
+        this.stage.refuse(fill(this.stage.words.out_of_range, range));
+        return null;
+      }
+      point[key] = read(value);
+    }
+    return point;
+  }
+}
+
 export class PointTable {
+  first = 0;
+  key = "";
+  /** @type {Row[]} */
+  rows = [];
+  /** @type {Map<string, number>} */
+  ranks = new Map();
+
+  /** @param {Stage} stage */
   constructor(stage) {
-    const { words } = (this.stage = stage);
-    this.first = 0;
-    this.ranks = new Map();
+    const { words } = stage;
+    this.stage = stage;
     this.pager = new Pager(words, words.points, (first) => {
       this.first = first;
       this.show();
     });
     this.head = el("thead");
     this.body = el("tbody");
-    const top = el("div.row.wrap", {}, el("span.soft", {}, words.yours_first), this.pager.node);
+    this.remark = el("span.soft");
+    const top = el("div.row.wrap", {}, this.remark, this.pager.node);
     const table = el("table", { "aria-label": words.points }, this.head, this.body);
     this.node = el("div.panel.sheet-of-numbers.points", {}, top, table);
   }
 
-  /** Each column: its title, a control for it, and the ways between that and a point. */
-  columns() {
-    const { scene, words, catalog } = this.stage;
-    const number = (axis, key, steps = 1) => ({
-      key,
-      title: axis.title,
-      control: () =>
-        el("input", { type: "number", step: "any", min: axis.low, max: axis.high, required: true }),
-      write: (point) => along(axis, point[key] / steps),
-      read: (value) => ((value - axis.low) / (axis.high - axis.low)) * steps,
-    });
-    const menu = (title, key, names) => ({
-      key,
-      title,
-      control: () => el("select", {}, ...optionsOf(names.map((name, i) => [i, name]))),
-      write: (point) => point[key],
-      read: Number,
-    });
-    const label = scene.classes.length
-      ? menu(
-          scene.target.name,
-          "label",
-          scene.classes.map(({ name }) => name),
-        )
-      : number(scene.target, "label", catalog.limits.levels);
-    const category = ({ title, categories }, key) => ({
-      ...menu(title, key, categories),
-      write: (point) => Math.min(categories.length - 1, Math.floor(point[key] * categories.length)),
-      read: (value) => (Number(value) + 0.5) / categories.length,
-    });
-    const place = scene.axes
-      .map((axis, i) => (axis.categories.length ? category : number)(axis, "uv"[i]))
-      .filter(({ title }) => title);
-    const split = menu(
-      words.split,
-      "split",
-      [0, 1, 2].map((i) => words[`splits.${i}`]),
-    );
-    return [...place, ...(scene.showsTarget ? [] : [label]), split];
+  /** The distance between the values that a placed point's target can take. */
+  get targetStep() {
+    const { scene, catalog } = this.stage;
+    return (scene.target.high - scene.target.low) / catalog.limits.levels;
   }
 
-  /** A row of controls. `typed()` gives the point that it stands for, with what was typed. */
-  row(columns, name, start) {
-    const controls = columns.map((column) => {
-      const control = column.control();
-      control.setAttribute("aria-label", name(column.title));
-      return control;
-    });
-    controls.at(-1).options[2].disabled = true; // nothing is ever placed into test
-    const row = {
-      controls,
-      node: el("tr", {}, ...controls.map((control) => el("td", {}, control))),
-      set(point) {
-        row.point = point;
-        columns.forEach((column, i) => {
-          if (!controls[i].matches("input:focus")) controls[i].value = column.write(point);
-        });
-      },
-      /** Null, after saying why, if a value is out of range. Untouched values keep all their digits. */
-      typed() {
-        if (!controls.every((control) => control.reportValidity())) return null;
-        const { u, v, label, split } = row.point;
-        const point = { u, v, label, split };
-        columns.forEach((column, i) => {
-          if (controls[i].value !== `${column.write(row.point)}`)
-            point[column.key] = column.read(controls[i].value);
-        });
-        return { ...point, label: Math.round(point.label) };
-      },
+  /** @returns {Column[]} */
+  columns() {
+    const { scene, words, sketch } = this.stage;
+    const { target } = scene;
+    /** @type {(key: "label" | "split", title: string, names: string[]) => Column} */
+    const menu = (key, title, names) => {
+      return { key, title, names, write: (point) => point[key], read: Number };
     };
-    if (start) row.set(start);
-    return row;
+    /** @type {(key: "u" | "v", axis: Axis) => Column} */
+    const place = (key, axis) => {
+      const { title, categories: names, low, high } = axis;
+      if (names.length) {
+        /** @param {Point} point */
+        const write = (point) => Math.min(names.length - 1, Math.floor(point[key] * names.length));
+        return { key, title, names, write, read: (shown) => (shown + 0.5) / names.length };
+      }
+      /** @param {Point} point */
+      const write = (point) => sketch.valueOn(point, axis, point[key]);
+      return { key, title, axis, write, read: (shown) => (shown - low) / (high - low) };
+    };
+    const classes = scene.classes.map(({ name }) => name);
+    /** @type {Column} */
+    const answer = classes.length
+      ? menu("label", target.name, classes)
+      : {
+          key: "label",
+          title: target.title,
+          axis: target,
+          write: ({ label }) => significant(target.low + label * this.targetStep, 8),
+          read: (shown) => Math.round((shown - target.low) / this.targetStep),
+        };
+    const splits = [0, 1, 2].map((i) => words[`splits.${i}`]);
+    return [
+      ...[place("u", scene.axes[0]), place("v", scene.axes[1])].filter(({ title }) => title),
+      ...(scene.showsTarget ? [] : [answer]),
+      menu("split", words.split, splits),
+    ];
   }
 
   build() {
     const { words, sketch, scene, choices } = this.stage;
     const columns = this.columns();
-    const start = {
-      u: 0.5,
-      v: 0.5,
-      label: scene.classes.length ? choices.label : choices.level,
-      split: 0,
-    };
-    const fresh = this.row(columns, (what) => fill(words.new_point, { what }), start);
+    const label = scene.classes.length ? choices.label : choices.level;
+    const start = { u: 0.5, v: 0.5, label, split: 0 };
+    const fresh = new Row(this.stage, columns, (what) => fill(words.new_point, { what }), start);
     const add = () => {
       const point = fresh.typed();
       if (point) sketch.edit([point]);
     };
-    fresh.node.onkeydown = ({ key, target }) => key === "Enter" && target.matches("input") && add();
+    fresh.node.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && targetOf(event).matches("input")) add();
+    });
     fresh.node.append(el("td", {}, el("button.primary", { onclick: add }, words.add_point)));
     fresh.node.hidden = sketch.locked;
     const titles = columns.map(({ title }) => el("th", { scope: "col" }, title));
     this.head.replaceChildren(el("tr", {}, ...titles, el("td")), fresh.node);
-
-    this.rows = Array.from({ length: PAGE }, (_, i) => {
-      const row = this.row(columns, (what) => fill(words.point_cell, { point: i + 1, what }));
-      row.node.onchange = () => {
-        const point = row.typed();
-        if (!point) return;
-        this.ranks.set(`${sketch.snapped(point)}`, this.rank(row.point));
-        sketch.edit([point], [row.point]);
-      };
-      const label = fill(words.remove_point, { point: i + 1 });
-      row.node.append(
-        el(
-          "td",
-          {},
-          el(
-            "button",
-            {
-              "aria-label": label,
-              onclick: () => sketch.edit([], [row.point]),
-              hidden: sketch.locked,
-            },
-            "✕",
-          ),
-        ),
-      );
-      return row;
-    });
+    this.rows = Array.from({ length: PAGE }, (_, i) => this.pointRow(columns, i + 1, start));
     this.body.replaceChildren(...this.rows.map(({ node }) => node));
+
+    const inSteps = scene.task === "regression" && !scene.showsTarget;
+    const step = { name: scene.target.name, step: count(significant(this.targetStep, 4)) };
+    setText(this.remark, `${words.yours_first} ${inSteps ? fill(words.in_steps, step) : ""}`);
   }
 
-  /** A point's place in the list. New ones come first; an edited one keeps its row, and the focus. */
+  /**
+   * @param {Column[]} columns
+   * @param {number} point its number on the page
+   * @param {Point} start
+   */
+  pointRow(columns, point, start) {
+    const { words, sketch } = this.stage;
+    const row = new Row(
+      this.stage,
+      columns,
+      (what) => fill(words.point_cell, { point, what }),
+      start,
+    );
+    row.node.onchange = () => {
+      const typed = row.typed();
+      if (typed) {
+        this.ranks.set(`${sketch.snapped(typed)}`, this.rank(row.point));
+        sketch.edit([typed], [row.point]);
+      }
+      row.show(row.point, true); // the point as it now stands, whether it has moved or not
+    };
+    const props = {
+      "aria-label": fill(words.remove_point, { point }),
+      onclick: () => sketch.edit([], [row.point]),
+      hidden: sketch.locked,
+    };
+    row.node.append(el("td", {}, el("button", props, "✕")));
+    return row;
+  }
+
+  /**
+   * A point's place in the list. New ones come first; an edited one keeps its row, and the focus.
+   * @param {Point} point
+   */
   rank(point) {
-    if (point.id !== undefined) return point.index;
+    if (point.id !== undefined) return point.index ?? 0;
     const key = `${this.stage.sketch.snapped(point)}`;
-    if (!this.ranks.has(key)) this.ranks.set(key, -1 - this.ranks.size);
-    return this.ranks.get(key);
+    const rank = this.ranks.get(key) ?? -1 - this.ranks.size;
+    this.ranks.set(key, rank);
+    return rank;
   }
 
   show() {
@@ -158,15 +228,16 @@ export class PointTable {
     const key = JSON.stringify([scene.axes, scene.classes, scene.target, scene.locked]);
     if (key !== this.key) this.build();
     this.key = key;
-    const ranked = [...sketch.placed, ...sketch.rows].map((point) => [this.rank(point), point]);
-    const points = ranked.sort(([a], [b]) => a - b).map(([, point]) => point);
+    const points = [...sketch.placed, ...sketch.rows]
+      .map((point) => ({ point, rank: this.rank(point) }))
+      .sort((a, b) => a.rank - b.rank);
     this.first = Math.min(this.first, Math.max(0, Math.ceil(points.length / PAGE) - 1) * PAGE);
     this.pager.show(this.first, PAGE, points.length);
     this.rows.forEach((row, i) => {
-      const point = points[this.first + i];
+      const point = points[this.first + i]?.point;
       row.node.hidden = !point;
       if (!point) return;
-      row.set(point);
+      row.show(point);
       for (const control of row.controls) control.disabled = !sketch.canMove(point);
     });
   }

@@ -1,5 +1,6 @@
 /** Play and its neighbours, and the main settings. */
 
+/** @import {Stage} from "./stage.js" */
 import { el, optionsOf, setText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { explain } from "../lib/tooltip.js";
@@ -8,8 +9,13 @@ import { command, field, icon, SettingControl } from "./controls.js";
 export const MAIN_SETTINGS = ["dataset", "hidden", "activation", "learning-rate", "l2", "l1"];
 
 export class Toolbar {
+  /** @type {boolean | null} */
+  playing = null;
+
+  /** @param {Stage} stage */
   constructor(stage) {
-    const { words, catalog } = (this.stage = stage);
+    const { words, catalog } = stage;
+    this.stage = stage;
     const toggle = () => {
       this.showPlaying(!this.playing);
       stage.send({ do: this.playing ? "play" : "pause" });
@@ -19,12 +25,11 @@ export class Toolbar {
     this.epoch = el("span.figure", { "data-testid": "epoch" });
     const counter = el("div.epoch", {}, el("span.soft", {}, words.epoch), this.epoch);
 
-    const menu = (name, options) => {
-      return el(
-        "select",
-        { onchange: ({ target }) => stage.send({ do: name, name: target.value }) },
-        ...options,
-      );
+    /** @type {(kind: "speed" | "preset", options: HTMLOptionElement[]) => HTMLSelectElement} */
+    const menu = (kind, options) => {
+      const select = el("select", {}, ...options);
+      select.onchange = () => stage.send({ do: kind, name: select.value });
+      return select;
     };
     this.speed = menu(
       "speed",
@@ -45,6 +50,7 @@ export class Toolbar {
     this.extras = el("div.row.extras", {}, command(stage, "batch"), this.newStart, this.keep);
   }
 
+  /** @param {boolean} playing */
   showPlaying(playing) {
     if (playing === this.playing) return;
     this.playing = playing;
@@ -62,6 +68,7 @@ export class Toolbar {
     this.newStart.disabled = scene.locked.includes("start-seed");
   }
 
+  /** @param {boolean} settled */
   update(settled) {
     if (settled) this.showPlaying(this.stage.answer.playing);
   }

@@ -1,20 +1,35 @@
 /** Every weight and bias, a page at a time, live and editable. */
 
+/** @import {Cell, WeightPage} from "./messages.js" */
+/** @import {Stage} from "./stage.js" */
 import { el, fill, setText } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { count, rounded, significant } from "../lib/format.js";
 import { Pager } from "./pager.js";
 
-/** Four decimals, or four digits for a small value, so that only an exact zero reads "0". */
-const digits = (value) =>
-  `${Number(Math.abs(value) < 0.01 ? value.toPrecision(3) : value.toFixed(4))}`;
+/**
+ * Four decimals, or three digits for a small value, so that only an exact zero reads "0".
+ * @param {number} value
+ */
+const digits = (value) => `${Math.abs(value) < 0.01 ? significant(value, 3) : rounded(value, 4)}`;
 
 export class WeightTable {
+  /** @type {Cell} one on the page that is wanted */
+  at = [0, 0, 0];
+  /** @type {[layer: number, row: number | null, unit: number] | null} to be given the focus */
+  wanted = null;
+  /** @type {HTMLInputElement[]} */
+  cells = [];
+  visible = false;
+  key = "";
+  layersKey = "";
+
+  /** @param {Stage} stage */
   constructor(stage) {
-    const { words } = (this.stage = stage);
-    this.at = [0, 0, 0]; // a layer, row and unit on the page wanted
+    const { words } = stage;
+    this.stage = stage;
     this.layers = el("div.joined");
-    this.rows = new Pager(words, words.rows, (row) => this.go(this.at.with(1, row)));
-    this.units = new Pager(words, words.units, (unit) => this.go(this.at.with(2, unit)));
+    this.rows = new Pager(words, words.rows, (row) => this.go([this.at[0], row, this.at[2]]));
+    this.units = new Pager(words, words.units, (unit) => this.go([this.at[0], this.at[1], unit]));
     this.zeros = el("span.soft.push");
     this.table = el("table", { "aria-label": words.weights });
     this.notes = el("p.equations", { "data-testid": "equations" });
@@ -22,17 +37,24 @@ export class WeightTable {
     this.node = el("div.panel.sheet-of-numbers", {}, head, this.table, this.notes);
   }
 
+  /** @param {boolean} visible */
   setVisible(visible) {
     this.visible = visible;
     this.go(this.at);
   }
 
+  /** @param {Cell} at */
   go(at) {
     this.at = at;
     this.stage.link.look({ weights: this.visible ? at : null });
   }
 
-  /** Open at one cell. A row of null is the bias. */
+  /**
+   * Open at one cell. A row of null is the bias.
+   * @param {number} layer
+   * @param {number | null} row
+   * @param {number} unit
+   */
   select(layer, row, unit) {
     this.wanted = [layer, row, unit];
     this.at = [layer, row ?? 0, unit];
@@ -52,6 +74,7 @@ export class WeightTable {
     this.layers.replaceChildren(...buttons);
   }
 
+  /** @param {boolean} settled */
   update(settled) {
     const { answer, scene, words } = this.stage;
     const page = answer.weights;
@@ -60,9 +83,8 @@ export class WeightTable {
     const key = JSON.stringify([layer, row, unit, shape, names, scene.locked]);
     if (key !== this.key) this.build(page);
     this.key = key;
-    [...this.layers.children].forEach((button, i) =>
-      button.setAttribute("aria-pressed", i === layer),
-    );
+    for (const [i, button] of [...this.layers.children].entries())
+      button.setAttribute("aria-pressed", `${i === layer}`);
     this.rows.show(row, page.page[0], shape[0]);
     this.units.show(unit, page.page[1], shape[1]);
     setText(
@@ -89,6 +111,7 @@ export class WeightTable {
     }
   }
 
+  /** @param {WeightPage} page */
   build({ layer, row, unit, shape, names, units }) {
     const { words, scene } = this.stage;
     const numbers = Array.from({ length: units }, (_, j) => unit + j);
@@ -98,6 +121,7 @@ export class WeightTable {
         const onchange = () => {
           input.dataset.sent = "yes";
           const value = input.value.trim() ? Number(input.value.replace("−", "-")) : NaN;
+          /** @type {Cell} */
           const at = [layer, i < names.length ? row + i : shape[0], j];
           this.stage.send({ do: "weight", at, value: Number.isFinite(value) ? value : null });
         };

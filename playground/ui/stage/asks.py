@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, FiniteFloat
 
 from playground import limits
 from playground.ui.link import Envelope
@@ -40,6 +40,7 @@ class View(BaseModel):
     lines: bool = False
     focus: tuple[Index, Index] | None = None  # a hidden layer and unit
     weights: tuple[Index, Index, Index] | None = None
+    probe: tuple[FiniteFloat, FiniteFloat] | None = None  # under the pointer, in the axes' units
 
 
 class Ask(Envelope):

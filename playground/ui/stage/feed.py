@@ -18,7 +18,8 @@ from playground.experiment.presets import PRESETS, preset
 from playground.experiment.settings import DEFAULT_EPOCHS
 from playground.experiment.setup import Setup
 from playground.texts import Message, Problem
-from playground.training.explain import advice, explain
+from playground.training import causes
+from playground.training.explain import explain, joined, trouble
 from playground.training.scheduler import SCHEDULER, Job
 from playground.training.session import Moment
 from playground.ui.address import address_state
@@ -41,7 +42,9 @@ class Feed:
         self._guest, self._session = guest, guest.session
         self._link, self._ask = Link(), Ask()
         self._notice: tuple[str, Message] | None = None  # about the latest event
-        self._noticed_at = 0  # the session's revision then; another page's change outdates it
+        self._noticed_at = 0, ""  # the revision and status then; any other outdates it
+        self._search: tuple[object, Job[Message | None]] | None = None
+        self._searching = False
         self._reset_at = -1  # the session's revision after a Reset that kept typed weights
         self._painted: Setup | None = None
         self._picture = 0  # goes up when the data set's points must be sent again
@@ -60,7 +63,7 @@ class Feed:
                 self._act(event)
             except Problem as problem:
                 self._notice = "problem", problem.message
-            self._noticed_at = self._session.revision
+            self._noticed_at = self._session.revision, self._session.run.status
 
     def _act(self, event: Event) -> None:
         session, settings = self._session, self._session.settings
@@ -143,11 +146,13 @@ class Feed:
                 "furthest": run.furthest,
                 "rewound": run.epoch < run.furthest,
                 "note": self._note(),
+                "reading": view.probe and frames.reading(run, view.probe),
                 "history": frames.curves(run.history),
                 "weights": view.weights
                 and weight_window(run.setup, run.network, *view.weights, lang),
-                "curve": self._curve_so_far(),
+                "curve": (curve := self._curve_so_far()),
             }
+        answer["busy"] = moving or self._searching or bool(curve and curve["running"])
         answer["frames"] = self._frames(moments)
         answer["address"] = address_state()
         answer["wait"] = self._pace()
@@ -185,18 +190,41 @@ class Feed:
 
     def _note(self) -> dict[str, str]:
         session, lang = self._session, self._guest.lang
-        if self._notice and self._noticed_at == session.revision:
-            return {"tone": self._notice[0], "text": self._notice[1].render(lang)}
+        self._searching = False
+        tone, message = self._news()
+        return {
+            "tone": tone,
+            "text": message.render(lang) if message else parts.caption(session, lang),
+        }
+
+    def _news(self) -> tuple[str, Message | None]:
+        """The one thing most worth saying, and its tone."""
+        session, run = self._session, self._session.run
+        if self._notice and self._noticed_at == (session.revision, run.status):
+            return self._notice
+        if session.problem:
+            return "problem", session.problem
         if session.notice:
-            return {"tone": "state", "text": session.notice.render(lang)}
-        if message := session.problem or explain(session.run):
-            trouble = (
-                message.key in ("run.diverged", "run.bouncing", "run.flattened") or session.problem
+            return "state", session.notice
+        state, seen = explain(run), trouble(run)
+        # A preset's caption says what it shows, even where that is a failure.
+        if seen and (seen.key == "run.bouncing" or not parts.preset_name(session)):
+            return "state" if seen.key == "run.stuck" else "problem", joined(
+                state, seen, self._cause()
             )
-            return {"tone": "problem" if trouble else "state", "text": message.render(lang)}
-        if not parts.preset_name(session) and (message := advice(session.run)):
-            return {"tone": "state", "text": message.render(lang)}
-        return {"tone": "hint", "text": parts.caption(session, lang)}
+        return "problem" if run.status == "diverged" else "state" if state else "hint", state
+
+    def _cause(self) -> Message | None:
+        """Why the run is in trouble, once the trials have found out."""
+        session, run = self._session, self._session.run
+        about = run.setup, run.epoch < causes.EPOCHS
+        if not self._search or self._search[0] != about:
+            if self._search:
+                self._search[1].cancel()
+            self._search = about, Job(session.owner, causes.find_cause(run, session.locked))
+        job = self._search[1]
+        self._searching = not job.done  # before the poll, so that its last result is not missed
+        return job.poll()
 
     def _frames(self, moments: list[Moment]) -> list[dict[str, object]]:
         view, start, drawn = self._ask.view, time.thread_time(), []

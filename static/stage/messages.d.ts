@@ -1,0 +1,228 @@
+/** Messages to and from playground/ui/stage/feed.py. */
+
+import type { AddressState } from "../address/messages.js";
+import type { Axis } from "../lib/format.js";
+import type { Envelope, Words } from "../lib/messages.js";
+
+export type Options = [value: string, label: string][];
+
+export interface Control {
+  label: string;
+  help: string;
+  group: string;
+  /** The word that an empty box stands for. */
+  empty: string | null;
+  options: Options;
+}
+
+export interface Thumbnail {
+  name: string;
+  places: Uint8Array;
+  labels: Uint8Array;
+  shaded: boolean;
+}
+
+/** What is on offer. It changes only with the language. */
+export interface Catalog {
+  lang: string;
+  words: Words;
+  controls: Record<string, Control>;
+  /** Each data set's heading in the menu. */
+  shelves: Words;
+  formulas: Words;
+  presets: Options;
+  blanks: Words;
+  speeds: string[];
+  gallery: Thumbnail[];
+  colors: Record<"negative" | "positive" | "train" | "cv" | "muted" | "error", string> & {
+    series: string[];
+  };
+  limits: Record<"layers" | "units" | "grid" | "levels" | "tile", number>;
+}
+
+/** The data set's rows that are drawn. `places` holds (u, v) pairs. */
+export interface Rows {
+  ids: Int32Array;
+  places: Float32Array;
+  labels: Uint8Array;
+  splits: Uint8Array;
+}
+
+export interface Input {
+  name: string;
+  brief: string;
+  word: string;
+  /** In the first layer's weights, or null if it is switched off. */
+  row: number | null;
+  picture: Int8Array;
+}
+
+export interface Layer {
+  kind: "dense" | "conv" | "pool";
+  inputs: number;
+  units: number;
+  filters: number;
+  activation: string;
+  frozen: boolean;
+}
+
+export interface Shape {
+  inputs: Input[];
+  switchable: boolean;
+  chosen: string[];
+  layers: Layer[];
+  head: string;
+  parameters: number;
+  /** Units drawn per layer. */
+  most: number;
+}
+
+/** Everything that an edit can change and training cannot. */
+export interface Scene {
+  settings: Words;
+  preset: string | null;
+  viewResets: number;
+  speed: string;
+  locked: string[];
+  hidden: string[];
+  inapplicable: string[];
+  uploaded: boolean;
+  embedded: boolean;
+  task: "binary" | "multiclass" | "multilabel" | "regression";
+  axes: [across: Axis, up: Axis];
+  target: Axis;
+  showsTarget: boolean;
+  columns: Options;
+  drawn: number[];
+  classes: { name: string; color: string; shape: string }[];
+  outputs: string[];
+  /** The log-odds of the threshold. */
+  cut: number;
+  notes: string[];
+  counts: number[];
+  /** Four numbers for each point, as in a HeldPoint. */
+  placed: Uint16Array;
+  erased: Int32Array;
+  movable: boolean;
+  canClear: boolean;
+  canUndo: boolean;
+  empty: boolean;
+  diagram: Shape;
+  marks: [epoch: number, change: string][];
+}
+
+export interface Frame {
+  time: number;
+  epoch: number;
+  step: number;
+  /** J_train, J_cv and the two scores. */
+  figures: Float32Array;
+  /** One grid per output, in units of `scale`. */
+  surface: Int16Array;
+  scale: number;
+  tiles: Int8Array;
+  weights: Float32Array;
+  lines?: Float32Array;
+  focus?: { at: [layer: number, unit: number]; picture: Int8Array };
+  /** One bit per point. */
+  wrong?: Uint8Array;
+}
+
+export interface WeightPage {
+  layer: number;
+  row: number;
+  unit: number;
+  shape: [rows: number, units: number];
+  page: [rows: number, units: number];
+  names: string[];
+  units: number;
+  values: Float32Array;
+  zeros: number;
+  notes: string[];
+}
+
+export interface LearningCurve {
+  running: boolean;
+  epochs: number;
+  problem: string | null;
+  rows?: Int32Array;
+  values?: Float32Array | Float64Array;
+  seeds?: number;
+  share?: number;
+}
+
+/** In the axes' own units. */
+export type Coordinates = [across: number, up: number];
+
+/** The network's outputs at one place. */
+export interface Reading {
+  at: Coordinates;
+  values: Float64Array;
+}
+
+export interface Note {
+  tone: string;
+  text: string;
+}
+
+export interface Parts {
+  catalog: Catalog;
+  points: Rows;
+  scene: Scene;
+}
+
+export interface Answer extends Envelope<Parts> {
+  playing: boolean;
+  moving: boolean;
+  /** Whether asking again would bring more. */
+  busy: boolean;
+  status: string;
+  furthest: number;
+  rewound: boolean;
+  note: Note;
+  reading: Reading | null;
+  history: { epochs: Int32Array; values: Float32Array };
+  weights: WeightPage | null;
+  curve: LearningCurve | null;
+  frames: Frame[];
+  address: AddressState;
+  wait: number;
+}
+
+/** A placed point as Python holds it, on its grid. */
+export type HeldPoint = [u: number, v: number, label: number, cv: boolean];
+
+export type Cell = [layer: number, row: number, unit: number];
+
+/** A button that needs to say only its name. */
+export type Command =
+  | "play"
+  | "pause"
+  | "step"
+  | "batch"
+  | "reset"
+  | "new-start"
+  | "undo"
+  | "clear"
+  | "keep"
+  | "curve"
+  | "add-layer"
+  | "remove-layer";
+
+export type Event =
+  | { do: Command }
+  | { do: "speed" | "preset"; name: string }
+  | { do: "seek"; epoch: number }
+  | { do: "set"; values: Words }
+  | { do: "units"; layer: number; by: 1 | -1 }
+  | { do: "activation"; layer: number; name: string }
+  | { do: "points"; add: HeldPoint[]; drop: HeldPoint[]; erase: number[]; joined: boolean }
+  | { do: "weight"; at: Cell; value: number | null };
+
+export interface View {
+  errors: boolean;
+  lines: boolean;
+  focus: [layer: number, unit: number] | null;
+  weights: Cell | null;
+  probe: Coordinates | null;
+}

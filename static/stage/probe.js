@@ -1,0 +1,107 @@
+/**
+ * The reading under the pointer. The picture is too coarse to read a prediction from, so Python
+ * is asked for the network's own, and it is shown with the coordinates that it was asked for.
+ */
+
+/** @import {Plane} from "../lib/plane.js" */
+/** @import {Coordinates, Reading} from "./messages.js" */
+/** @import {Stage} from "./stage.js" */
+import { along, percent, significant, withUnit } from "../lib/format.js";
+
+const REACH = 6; // pixels, within which the pointer is on a point
+const MOST_CLASSES = 5;
+
+export class Probe {
+  /** @type {PointerEvent | null} */
+  #pointer = null;
+  /** @type {Reading | null} */
+  #reading = null;
+  #timer = 0;
+
+  /**
+   * @param {Stage} stage
+   * @param {Plane} plane
+   */
+  constructor(stage, plane) {
+    this.stage = stage;
+    this.plane = plane;
+    plane.area.addEventListener("pointermove", (event) => {
+      this.#pointer = event;
+      this.#timer ||= this.#ask();
+      this.#show();
+    });
+    plane.area.addEventListener("pointerleave", () => {
+      this.#pointer = this.#reading = stage.link.view.probe = null;
+    });
+  }
+
+  /** After each answer. */
+  update() {
+    if (!this.#pointer) return;
+    this.#reading = this.stage.answer.reading;
+    if (!this.stage.tooltip.node.hidden) this.#show();
+  }
+
+  /** Ask now, and again after a while if the pointer has moved on. Returns that timer. */
+  #ask() {
+    const { link, answer } = this.stage;
+    const pointer = this.#pointer;
+    if (!pointer) return 0;
+    link.look({ probe: this.#coordinates(pointer) });
+    return setTimeout(() => {
+      this.#timer = pointer === this.#pointer ? 0 : this.#ask();
+    }, 500 * answer.wait);
+  }
+
+  /**
+   * The pointer's, or those of the point that it is on.
+   * @param {PointerEvent} pointer
+   * @returns {Coordinates}
+   */
+  #coordinates(pointer) {
+    const { sketch, scene } = this.stage;
+    const [across, up] = scene.axes;
+    const [u, v] = this.plane.placeOf(pointer);
+    const [point] = sketch.near(u, v, REACH / this.plane.side);
+    if (!point) return [along(across, u), along(up, v)];
+    return [sketch.valueOn(point, across, point.u), sketch.valueOn(point, up, point.v)];
+  }
+
+  #show() {
+    const { scene, tooltip } = this.stage;
+    const [pointer, reading] = [this.#pointer, this.#reading];
+    if (!pointer) return;
+    const at = reading?.at ?? this.#coordinates(pointer);
+    const lines = scene.axes.flatMap((axis, i) =>
+      axis.name ? `${axis.name} = ${withUnit(axis, at[i])}` : [],
+    );
+    lines.push(...this.#pointLines(at));
+    if (reading && !scene.empty) lines.push(...this.#predictionLines(reading));
+    tooltip.show(lines.join("\n"), pointer.clientX, pointer.clientY);
+  }
+
+  /**
+   * The answer of the point that lies there, if one does.
+   * @param {Coordinates} at
+   */
+  #pointLines(at) {
+    const { scene, sketch, words, catalog } = this.stage;
+    const [u, v] = scene.axes.map(({ low, high }, i) => (at[i] - low) / (high - low));
+    const [point] = sketch.near(u, v, 2 / this.plane.side);
+    if (!point || scene.showsTarget) return [];
+    const answer =
+      scene.classes[point.label]?.name ??
+      withUnit(scene.target, along(scene.target, point.label / catalog.limits.levels));
+    return [`${scene.target.name}: ${answer} (${words[`splits.${point.split}`]})`];
+  }
+
+  /** @param {Reading} reading */
+  #predictionLines({ values }) {
+    const { task, target, outputs } = this.stage.scene;
+    if (task === "regression") return [`ŷ = ${withUnit(target, significant(values[0], 4))}`];
+    const chances = Array.from(values, (p, k) => ({ p, name: outputs[k] }));
+    if (task === "multiclass") chances.sort((a, b) => b.p - a.p);
+    const of = task === "multilabel" ? "" : `${target.name} = `;
+    return chances.slice(0, MOST_CLASSES).map(({ p, name }) => `p(${of}${name}) = ${percent(p)}`);
+  }
+}
