@@ -16,7 +16,8 @@ from tests.browser.stage import button, colour_at, pixel_at, stage, train_to
 def retype(box, keys):
     box.click()
     box.press("ControlOrMeta+a")
-    box.page.keyboard.type(keys)
+    for key in keys:
+        box.page.keyboard.press({"\t": "Tab", "\n": "Enter"}.get(key, key))
 
 
 def tab(page, name):
