@@ -95,7 +95,8 @@ def health_legend(layers: list[Health], rows: int, lang: str) -> str:
     keys = dict.fromkeys(ways.get(name, "gated") for name in names)
     values = {"rows": rows, "flat": FLAT, "mostly": MOSTLY}
     sentences = ["legend", *(f"flat.{key}" for key in keys)]
-    return " ".join(text(f"inside.activations.{key}", lang, **values) for key in sentences)
+    space = "" if lang == "zh" else " "
+    return space.join(text(f"inside.activations.{key}", lang, **values) for key in sentences)
 
 
 def health_chips(layers: list[Health], lang: str) -> str:

@@ -135,7 +135,8 @@ def softmax(state: InsideState, subject: Subject) -> None:
         st.success(t("inside.softmax.agree"), icon=":material/check:")
         return
     largest = np.log(np.finfo(choices.precision).max)
-    cause = "overflow" if naive.exponent.max() > largest - np.log(4) else "underflow"
+    with np.errstate(over="ignore"):
+        cause = "overflow" if np.isinf(naive.power.sum()) else "underflow"
     words = t(f"inside.softmax.{cause}", largest=largest, precision=choices.precision)
     st.warning(md(words), icon=":material/warning:")
 

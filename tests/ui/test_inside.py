@@ -106,6 +106,14 @@ def test_a_flat_unit_is_named_for_its_activation(app, activation, word):
     assert ("saturated" in said, "dead" in said) == (word == "saturated", activation == "relu")
 
 
+def test_overflow_is_blamed_only_when_something_has_overflowed(app):
+    page = app("inside")
+    show(page, topic="softmax", logits=(-100, 0, 0, 88))  # e⁸⁸ fits in float32
+    assert "too small" in page.warning[0].value
+    show(page, topic="softmax", logits=(88, 88, 88, 88))  # but four of them do not
+    assert "too large" in page.warning[0].value
+
+
 def test_the_naive_softmax_fails_as_the_logits_grow(app):
     page = app("inside")
     assert not show(page, topic="softmax").naive_failed
