@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 from pydantic import BaseModel
 
+from playground.analysis.descent import DescentChoices
+from playground.analysis.inside import InsideChoices
 from playground.charts.wire import pack
 from playground.texts.numbers import fixed, number, percent
 from playground.training.scheduler import Job
@@ -84,6 +86,14 @@ def banner(app):
     yield app(lesson="two-lines")
 
 
+@component("descent", hears={"own.Values": DescentChoices})
+def descent(app):
+    page = app("descent")
+    yield page
+    page.session_state["descent"].choices = DescentChoices(racers=["full"], clock="epochs", rate=5)
+    yield page.run()
+
+
 @component("download")
 def download(app):
     page = app("data")
@@ -99,6 +109,15 @@ def gallery(app):
         page.segmented_control("compare-view-en").set_value("sweep").run()
         page.number_input("compare-epochs-en").set_value(2)
         yield page.button("sweep-start").click().run()
+
+
+@component("inside", hears={"own.Values": InsideChoices})
+def inside(app):
+    yield app("inside", dataset="digits", conv="2", samples="50")
+    page = app("inside")
+    yield page
+    for _ in range(7):  # on to the update
+        yield page.button("step-next").click().run()
 
 
 @component("learning-curve")

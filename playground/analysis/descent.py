@@ -114,13 +114,10 @@ def _path(bowl: Bowl, start: Array, racer: Racer, choices: DescentChoices) -> Pa
             break
     weights = np.array(visited)
     times, losses = np.arange(len(weights)) / per_tick, bowl.loss(weights)
-    unstable = {
-        "sgd": lambda: bowl.is_unstable(choices.rate, size),
-        "momentum": lambda: choices.rate > (1 + MOMENTUM) * bowl.limit,
-        "adam": lambda: False,
-    }[optimizer]
+    unstable = optimizer == "sgd" and not blown and bowl.is_unstable(choices.rate, size)
+    unstable |= optimizer == "momentum" and choices.rate > (1 + MOMENTUM) * bowl.limit
     status: Status
-    if blown or unstable():
+    if blown or unstable:
         status = "diverged" if blown or losses[-1] > losses[0] else "unstable"
     elif _is_near(bowl, losses[-1]) and _stays(bowl, steps, max(STAY, -(-rows // size))):
         status = "arrived"

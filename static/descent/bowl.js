@@ -54,7 +54,7 @@ export class BowlView {
   #start = [0, 0];
 
   /**
-   * @param {(start: number[]) => void} picked
+   * @param {(start: [w1: number, w2: number]) => void} picked
    * @param {() => void} redraw
    */
   constructor(picked, redraw) {
@@ -91,9 +91,9 @@ export class BowlView {
    * @param {number[]} weights
    * @param {number} scale
    */
-  #pick(weights, scale) {
+  #pick([w1, w2], scale) {
     const digits = Math.max(0, Math.ceil(Math.log10(scale)) + 1); // finer than a pixel
-    this.picked(weights.map((w) => rounded(w, digits)));
+    this.picked([rounded(w1, digits), rounded(w2, digits)]);
   }
 
   /**

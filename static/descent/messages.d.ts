@@ -71,7 +71,7 @@ export interface Answer extends Envelope {
 
 /** The fields of `DescentChoices` that are chosen here. */
 export interface Values {
-  start: number[];
+  start: [w1: number, w2: number];
   rate: number;
   racers: RacerName[];
 }
