@@ -26,7 +26,9 @@ export function el(spec, props = {}, ...children) {
   const node = document.createElement(tag);
   node.classList.add(...classes);
   for (const [name, value] of Object.entries(props)) {
-    if (name.startsWith("on")) Object.assign(node, { [name]: value });
+    // As a listener, since a handler set as a property cancels its event by returning false.
+    if (name.startsWith("on"))
+      node.addEventListener(name.slice(2), /** @type {() => void} */ (value));
     else if (value === true) node.setAttribute(name, "");
     else if (value !== false && value != null) node.setAttribute(name, `${value}`);
   }

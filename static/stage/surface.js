@@ -1,7 +1,6 @@
 /** Turns a frame's surface into colours and boundary lines, for each kind of task. */
 
-/** @import {Frame, Scene} from "./messages.js" */
-/** @import {Stage} from "./stage.js" */
+/** @import {Catalog, Frame, Scene} from "./messages.js" */
 import { resample } from "../lib/contour.js";
 import { divergingRamp, PIXELS, pixel, probability } from "../lib/plane.js";
 
@@ -9,9 +8,17 @@ const SURE = 7; // the log-odds at which a colour is at its strongest
 const SHADES = 32;
 
 /**
+ * @typedef {object} Shown as much of the stage as a surface reads. A sweep's pictures have no more.
+ * @property {Pick<Frame, "surface" | "scale">} frame
+ * @property {Pick<Scene, "task" | "showsTarget" | "outputs" | "classes" | "cut">} scene
+ * @property {Pick<Catalog, "colors">} catalog
+ * @property {{hard?: boolean}} choices
+ */
+
+/**
  * A frame's grids, one per output.
- * @param {Frame} frame
- * @param {Scene} scene
+ * @param {Shown["frame"]} frame
+ * @param {Shown["scene"]} scene
  */
 export function gridsOf({ surface }, scene) {
   const outputs = Math.max(1, scene.outputs.length);
@@ -26,7 +33,7 @@ export class Surface {
   ramps = [];
 
   /**
-   * @param {Stage} stage
+   * @param {Shown} stage
    * @param {import("../lib/plane.js").Plane} plane
    */
   constructor(stage, plane) {
