@@ -1,0 +1,154 @@
+"""The walk itself: which page, which action, what is checked, and the report.
+
+Each step draws from a generator of its own, so that a difference in one (Play stops at another
+epoch, say) does not reshuffle the rest.
+"""
+
+import time
+from collections import Counter
+from random import Random
+from typing import NamedTuple
+
+from playground.ui.shell import ICONS
+from tests.browser.walk import actions
+from tests.browser.walk.replay import at_rest, differences
+from tests.browser.walk.visitor import Fault, OutOfReach, Visitor
+
+PAGES = list(ICONS)
+ROUND = 250  # steps, in which one visitor reaches every page
+HURRY = 0.15  # the share of steps after which she does not wait
+LAG = 10  # seconds for which a page that says it is ready may still catch up with itself
+SLOW_REPLAY = 0.5  # seconds of computing; a run that takes longer to replay is reset
+
+
+class Stay(NamedTuple):
+    """Some steps on one page."""
+
+    page: str
+    # For each action, a factor on its weight. A fault that needs a drag, a rewind and another drag
+    # is found by someone who does little else for a while.
+    liking: dict[actions.Action, float]
+
+
+def plan(rng):
+    """The stay for each step of a round. Every other one is on the Playground."""
+    others = [*(name for name in PAGES if name != "playground"), "threshold", "data"]
+    rng.shuffle(others)
+    stays = [
+        Stay(page, {action: rng.choice([0.1, 1, 3]) for action in actions.ACTIONS})
+        for other in others
+        for page in ("playground", other)
+    ]
+    lengths = [rng.expovariate(1) * (1.5 if stay.page == "playground" else 1) for stay in stays]
+    spare = rng.choices(range(len(stays)), lengths, k=ROUND - 3 * len(stays))
+    return [stay for at, stay in enumerate(stays) for _ in range(3 + spare.count(at))]
+
+
+class Walk:
+    def __init__(self, browser, url, server_log, seed, folder, tell):
+        """Screenshots go into `folder`. `tell` hears of each fault as it is found."""
+        self._new_visitor = lambda: Visitor(browser, url, server_log)
+        self._seed, self._folder, self._tell = seed, folder, tell
+        self._replay_was_slow = False
+        self.faults = []
+        self.pages, self.kinds, self.checks = Counter(), Counter(), Counter()
+
+    def go(self, steps):
+        for first in range(0, steps, ROUND):
+            stays = plan(Random(f"{self._seed} round {first}"))
+            todo = list(enumerate(stays[: steps - first], first))
+            while todo:
+                self._visit(todo)
+
+    def _visit(self, todo):
+        """A new visitor takes steps off the list, until it ends or she meets a fault."""
+        visitor, last_stay, number = self._new_visitor(), None, None
+        try:
+            visitor.settle()
+            while todo:
+                number, stay = todo.pop(0)
+                self._step(visitor, Random(f"{self._seed} step {number}"), stay, last_stay)
+                last_stay = stay
+            visitor.settle()
+        except Fault as fault:
+            self._note(visitor, number, fault)
+            if number is None:  # the app does not even open
+                raise
+        finally:
+            visitor.context.close()
+
+    def _step(self, visitor, rng, stay, last_stay):
+        before, promise = visitor.screen, None
+        self.pages[visitor.page_name] += 1
+        try:
+            if stay is not last_stay and visitor.page_name != stay.page:
+                visitor.kind = "open_page"
+                actions.open_page(visitor, stay.page)
+            else:
+                promise = self._act(visitor, rng, stay)
+        finally:
+            self.kinds[visitor.kind] += 1
+        visitor.screen = None
+        if rng.random() < HURRY:
+            visitor.say("    and, without waiting,")
+            return
+        after = self._compare(visitor)
+        if promise and at_rest(before) and at_rest(after):
+            self.checks["promises"] += 1
+            if broken := promise(before, after):
+                raise Fault(f"{visitor.kind} did something else: {broken}")
+
+    def _act(self, visitor, rng, stay):
+        """Do one thing that can be done here, and return its promise."""
+        offered = [action for action in actions.ACTIONS if action.page in (None, visitor.page_name)]
+        weights = [action.weight * stay.liking[action] for action in offered]
+        choices = [action.do for action in rng.choices(offered, weights, k=50)]
+        if self._replay_was_slow and visitor.stage:
+            choices.insert(0, actions.reset)
+        for do in dict.fromkeys(choices):
+            visitor.kind, said = do.__name__, len(visitor.diary)
+            try:
+                return do(visitor, rng)
+            except OutOfReach:
+                if len(visitor.diary) > said:
+                    break
+        visitor.kind = "out_of_reach"
+        visitor.say("    (out of reach, so press Escape)")
+        visitor.page.keyboard.press("Escape")
+        return None
+
+    def _compare(self, visitor):
+        """Wait for the page, and return the screen once it agrees with the experiment."""
+        deadline = None
+        while True:
+            screen, seen_at, start = visitor.settle(), time.monotonic(), time.process_time()
+            found = differences(screen)
+            self._replay_was_slow = time.process_time() - start > SLOW_REPLAY
+            if not found:
+                break
+            deadline = deadline or time.monotonic() + LAG
+            if seen_at > deadline:
+                raise Fault(f"The screen disagrees with the experiment: {'; '.join(found)}")
+        if found is not None:
+            self.checks[f"replays on {screen['page']}"] += 1
+        return screen
+
+    def _note(self, visitor, number, fault):
+        picture = self._folder / f"seed-{self._seed}-step-{number}.png"
+        visitor.page.screenshot(path=picture)
+        steps = "\n".join(f"  {words}" for words in visitor.diary[-40:])
+        self.faults.append(
+            f"Seed {self._seed}, step {number}: {fault}\nAt {visitor.page.url[:1000]}\n"
+            f"Screenshot: {picture}\nThe last steps:\n{steps}\n"
+        )
+        self._tell(self.faults[-1])
+
+    def summary(self):
+        def listed(counts):
+            return ", ".join(f"{name} {count:,}" for name, count in counts.most_common())
+
+        return (
+            f"Seed {self._seed}: {self.kinds.total():,} steps, {len(self.faults)} faults\n"
+            f"By page: {listed(self.pages)}\nBy kind: {listed(self.kinds)}\n"
+            f"Checked: {listed(self.checks)}"
+        )
