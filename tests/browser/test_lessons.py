@@ -103,3 +103,13 @@ def test_the_goal_of_a_race_is_what_is_wanted_and_the_next_lesson_opens_on_the_f
     start_lesson(page, "4. Scaling and batches")
     expect(goal).to_have_text("Rate: just under the limitnow 0.1")
     expect(page.get_by_role("tab", name="Loss J")).to_have_attribute("aria-selected", "true")
+
+
+def test_a_lesson_opens_the_playground_on_its_first_tab(visit):
+    page = visit("/?lesson=two-lines")
+    tabs = stage(page).get_by_role("tablist").first.get_by_role("tab")
+    tabs.last.click()
+    expect(tabs.last).to_have_attribute("aria-selected", "true")
+    start_lesson(page, "3. The target picks the loss")
+    expect(bar(page)).to_contain_text("The target picks the loss")
+    expect(tabs.first).to_have_attribute("aria-selected", "true")
