@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from playground.texts import Message, Problem
-from playground.texts.numbers import fixed, number, percent, rounded
+from playground.texts.numbers import UNDEFINED, fixed, number, percent
 from playground.training.run import Run
 from playground.training.scores import Scores, score_rows
 
@@ -87,12 +87,16 @@ class Reading(NamedTuple):
     @property
     def shown(self) -> str:
         """The value, with enough digits that a near miss does not read as the bound itself."""
-        digits, value = 3, self.value
-        while value and digits < 9 and self._replace(value=rounded(value, digits)).met != self.met:
-            digits += 1
-        # From 100 on, a number usually has no decimals at all.
-        whole = value and abs(value) >= 100 and self._replace(value=rounded(value)).met != self.met
-        return self.rounded(max(digits, 4) if whole else digits)
+        for digits in range(3, 10):
+            written = self.rounded(digits)
+            if written == UNDEFINED or self._replace(value=_read(written)).met == self.met:
+                break
+        return written
+
+
+def _read(written: str) -> float:
+    """The value that a reader would take a figure for."""
+    return float(written.replace("−", "-").replace(",", "").replace("%", "e-2"))
 
 
 def measure_name(name: str) -> Message:

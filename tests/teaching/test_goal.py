@@ -26,6 +26,7 @@ def test_a_goal_is_read_from_the_weights():
         (("cv-accuracy", 0.95), 0.9496, False, "94.96%"),
         (("cv-loss", 0.2), 0.20004, False, "0.20004"),
         (("cv-loss", 0.2), None, False, "–"),
+        (("cv-loss", 0.0005), 0.000504, False, "0.000504"),
         (("cv-loss", 150), 150.25, False, "150.2500"),
         (("cv-accuracy", 0.9), 0.4625, False, "46.3%"),
         (("parameters", 20), 1234, False, "1,234"),
