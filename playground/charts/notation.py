@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from playground.nn import Array
+from playground.texts.numbers import rounded, significant
 
 MATRIX_SIDE = 6
 
@@ -18,7 +19,7 @@ def number(value: float, decimals: int, fixed: bool = False) -> str:
         return "NaN" if np.isnan(value) else "∞" if value > 0 else "−∞"
     if abs(value) >= 1e9:
         return scientific(value)
-    digits = f"{round(value, decimals) + 0.0:.{decimals}f}"
+    digits = f"{rounded(value, decimals) + 0.0:.{decimals}f}"
     if decimals and not fixed:
         digits = digits.rstrip("0").rstrip(".")
     return digits.replace("-", "−")
@@ -28,7 +29,7 @@ def scientific(value: float) -> str:
     """Five significant digits, whatever the size."""
     if not np.isfinite(value):
         return number(value, 0)
-    digits, _, power = f"{value + 0.0:.5g}".partition("e")
+    digits, _, power = f"{significant(value, 5) + 0.0:.5g}".partition("e")
     return (f"{digits}×10<sup>{int(power)}</sup>" if power else digits).replace("-", "−")
 
 

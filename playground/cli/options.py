@@ -14,6 +14,7 @@ from playground.experiment.edits import Experiment
 from playground.experiment.settings import CONTROLS, DEFAULT_EPOCHS, Settings, public_name
 from playground.sharing.writing import check_writable
 from playground.texts import Problem, text
+from playground.texts.numbers import rounded, significant
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
@@ -97,7 +98,8 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
 
     def cell(value: object) -> str:
         if isinstance(value, float):
-            return f"{value:.4f}" if 1e-3 <= abs(value) < 1e6 or not value else f"{value:.3g}"
+            plain = 1e-3 <= abs(value) < 1e6 or not value
+            return f"{rounded(value, 4):.4f}" if plain else f"{significant(value, 3):.3g}"
         return "-" if value is None else str(value)
 
     cells = [[cell(value) for value in row] for row in rows]

@@ -9,7 +9,7 @@ from playground.cli.options import add_settings, experiment_from, print_json, pr
 from playground.experiment.settings import DEFAULT_EPOCHS
 from playground.sharing.files import save_run
 from playground.texts import Problem
-from playground.training.explain import explain
+from playground.training.causes import summary
 from playground.training.run import Run
 from playground.training.scores import score_splits
 
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> None:
     if args.save:
         save_run(training, args.save)
 
-    scores, note = score_splits(training.setup, training.network), explain(training)
+    scores, note = score_splits(training.setup, training.network), summary(training)
     coefficients = _coefficients(training)
     if args.json:
         print_json(

@@ -58,7 +58,7 @@ def run_to_bytes(run: Run, extras: Mapping[str, str] | None = None, notes: str =
         "preprocessing": s.write_preprocessing(run.setup.encoder),
         "layers": s.write_layers(run.network),
         "training": progress | s.write_training(run.network, run.fit.state),
-        "history": s.write_history(run.history),
+        "history": s.write_history(run.fit.history),
         "table": s.write_table(experiment.table) if experiment.table else None,
     }
     # One section a line. A file's name may hold bytes that are not text, hence "replace".

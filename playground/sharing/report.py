@@ -12,7 +12,7 @@ from playground.experiment.wording import value_label
 from playground.sharing.links import ROOM, fit_link, to_query
 from playground.texts import Message, text
 from playground.texts.numbers import number
-from playground.training.explain import explain
+from playground.training.explain import explain, joined, trouble
 from playground.training.run import Run
 from playground.training.scores import score_splits
 
@@ -120,7 +120,8 @@ def report_html(
     data = run.setup.data.name or Message(f"data.set.{run.settings.dataset}")
     sizes = " → ".join(map(str, [network.layers[0].n_in, *(x.n_out for x in network.layers)]))
     summary = say("summary", sizes=sizes, parameters=network.parameter_count, epoch=run.epoch)
-    state = f" {escape(message.render(lang))}" if (message := explain(run)) else ""
+    message = joined(explain(run), trouble(run))
+    state = f" {escape(message.render(lang))}" if message else ""
     written = f'<h2>{say("notes")}</h2><p class="notes">{escape(notes)}</p>' if notes else ""
     return f"""<!doctype html>
 <html lang="{"zh-Hans" if lang == "zh" else lang}">

@@ -41,7 +41,7 @@ class _Track(NamedTuple):
 
     @staticmethod
     def of(run: Run) -> "_Track":
-        history, params = run.history, run.network.params
+        history, params = run.fit.history, run.network.params
         return _Track(history.epochs.copy(), history.values[:, 0].copy(), params.copy(), run.step)
 
     def at(self, epochs: Array) -> Array:
@@ -78,7 +78,7 @@ def edited_inputs(run: Run, base: Base) -> Finding | None:
 
 def edited_figures(run: Run) -> Finding | None:
     """Whether the last figures on file are other than its own weights give. Needs no replay."""
-    history, edits = run.history, run.experiment.edits[: run.applied]
+    history, edits = run.fit.history, run.experiment.edits[: run.applied]
     recorded_now = history.epochs[-1] == run.epoch and not run.fit.progress.row
     # An edit, or early stopping's return to the best weights, comes after the record was made.
     moved_since = run.status == "early" or any(edit.step >= run.step for edit in edits)

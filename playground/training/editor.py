@@ -69,6 +69,11 @@ class Editor:
         """Whether the run is still on its way to where a link left it."""
         return False
 
+    def shown(self) -> Experiment:
+        """The experiment as it is on screen: after a rewind, without the edits that lie ahead."""
+        with self.lock:
+            return self.run.experiment if self.replaying else self.run.so_far()
+
     def _changed(self) -> None:
         self.revision += 1
         self.notice = None
@@ -104,6 +109,8 @@ class Editor:
         """Switch to the visitor's own rows, keeping the network and training settings."""
         with self.lock:
             self._check_unlocked(["dataset"])
+            if "weights" in self.locked and typed_weights(self.run.experiment.edits):
+                raise Problem("run.locked_weights")
             settings = self._with_stops(self._moved_to(UPLOAD)).changed(**{"degree": 1, **values})
             self.open(Run(Experiment(settings, (), table)))
 

@@ -42,6 +42,13 @@ class History:
         row: Array = self._values[self.count - 1]
         return row
 
+    def ending_with(self, figures: Array) -> "History":
+        """A copy whose last record has these (members, FIGURES)."""
+        copy = History(*self._values.shape[1:])
+        copy.load(self.epochs, self.values)
+        copy.values[-1, :, : len(FIGURES)] = figures
+        return copy
+
     def load(self, epochs: Array, values: Array) -> None:
         """Take these records, with as much room again to grow."""
         self.count = len(epochs)

@@ -57,6 +57,7 @@ class Run:
     def _refit(self, state: FitState | None, history: History | None) -> None:
         trials, epochs = [Trial(self.setup)], self._default_epochs
         self.fit = Fit(trials, epochs=epochs, gradients=True, state=state, history=history)
+        self._revised: History | None = None
 
     @property
     def settings(self) -> Settings:
@@ -68,7 +69,16 @@ class Run:
 
     @property
     def history(self) -> History:
-        return self.fit.history
+        """The figures by epoch. After an edit, this epoch's are those of the run as it stands.
+
+        `fit.history` keeps them as they were when the epoch ended, which is what a file holds.
+        """
+        recorded = self.fit.history
+        edited_now = self.applied and self.experiment.edits[self.applied - 1].step == self.step
+        if not edited_now or self.fit.progress.row or recorded.epochs[-1] != self.epoch:
+            return recorded
+        self._revised = self._revised or recorded.ending_with(self.fit.figures())
+        return self._revised
 
     @property
     def epoch(self) -> int:
@@ -189,7 +199,7 @@ class Run:
             state.best_loss[...], state.best_epoch[...] = np.inf, self.epoch
             state.best_params[...] = state.params
             state.status[state.status != DIVERGED] = RUNNING
-        self._refit(state, self.history)
+        self._refit(state, self.fit.history)
         if not self.step:
             self.fit.record()
 
@@ -202,7 +212,7 @@ class Run:
             raise Problem("run.bad_edit")
 
     def checkpoint(self) -> Checkpoint:
-        state, records = deepcopy(self.fit.state), self.history.count
+        state, records = deepcopy(self.fit.state), self.fit.history.count
         return Checkpoint(
             state, self.applied, records, self.marks, self.settings, self.setup.sketch
         )
@@ -219,7 +229,7 @@ class Run:
         self.applied, self.marks = checkpoint.applied, checkpoint.marks
         if history is not None:
             self._checkpoints = [self._checkpoints[0], checkpoint]
-        history = history or self.history
+        history = history or self.fit.history
         history.count = checkpoint.records
         self._refit(deepcopy(checkpoint.state), history)
         self.furthest = max(self.furthest, self.epoch)

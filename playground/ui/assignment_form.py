@@ -79,7 +79,7 @@ def assignment_form() -> None:
         goal = _rules(draft, run)
         own = draft.choices
         locks = frozenset(own.locked), frozenset(own.hidden)
-        assignment = Assignment.of(run.experiment, own.title, own.task, *locks, goal)
+        assignment = Assignment.of(visitor().session.shown(), own.title, own.task, *locks, goal)
         _advice(assignment, {*own.locked, *own.hidden})
     with share, st.container(key="teach-share"):
         _share(assignment, run)

@@ -178,6 +178,12 @@ def test_locked_weights_survive_everything_that_is_allowed():
         assert session.run.network.w[0][0, 0] == 7
     with pytest.raises(Problem, match="would not fit"):
         session.change(hidden="3")
+    with pytest.raises(Problem, match="would not fit"):
+        session.use_table(session.run.setup.data)
+
+
+def test_a_sweep_or_task_starts_from_the_points_on_screen(dragged_then_rewound):
+    assert dragged_then_rewound.shown().sketch().placed == (A,)
 
 
 def test_a_preset_opens_whatever_axes_the_points_lay_on_and_undo_brings_both_back():

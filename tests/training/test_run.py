@@ -113,6 +113,16 @@ def test_a_live_change_carries_on_from_the_current_weights_and_leaves_a_mark():
     assert np.array_equal(run.network.params, before) and run.marks[0][0] == 10
 
 
+def test_the_last_accuracy_follows_a_new_threshold_and_the_record_stays_as_it_was():
+    run = Run(Settings(dataset="moons", noise=0.3)).advance(epoch=30)
+    before, rows = run.history.figure("score_cv")[-1, 0], run.setup.splits["cv"]
+    for threshold in (0.9, 0.1):
+        run.edit(Change({"threshold": str(threshold)}))
+        expected = accuracy_score(rows.y, run.predict(rows.x)[:, 0] >= threshold)
+        assert run.history.figure("score_cv")[-1, 0] == pytest.approx(expected) != before
+    assert run.advance(epoch=32).history.figure("score_cv")[30, 0] == before
+
+
 def test_divergence_stops_the_run_keeps_a_finite_picture_and_names_the_cause():
     settings = Settings(dataset="spiral", hidden="8,8", optimizer="sgd", l2=10, learning_rate=0.3)
     run = Run(settings).advance(epoch=100)

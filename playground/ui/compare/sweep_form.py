@@ -171,7 +171,7 @@ def sweep_form() -> None:
     if st.button(
         label, "sweep-start", type="primary", icon=":material/play_arrow:", width="stretch"
     ):
-        experiment = session.run.experiment.restarted(session.settings.changed(epochs=epochs))
+        experiment = session.shown().restarted(session.settings.changed(epochs=epochs))
         try:
             for name in sorted(session.locked.intersection(varied)):
                 raise Problem("run.locked", name=setting_name(name))
