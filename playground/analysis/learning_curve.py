@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from playground import limits
 from playground.analysis.groups import Train, abreast
 from playground.experiment.setup import Rows, Setup
 from playground.metrics.counts import ratio
@@ -14,8 +15,6 @@ from playground.nn import Array
 from playground.texts import Problem
 from playground.training.fit import Trial
 from playground.training.stacks import Outcome
-
-AMPLE_UPDATES = 2400  # a small part of the rows gets as many updates as the whole, up to this
 
 
 class LearningCurve(NamedTuple):
@@ -43,17 +42,25 @@ def spread_evenly(rows: Rows, regression: bool) -> Rows:
     return rows.take(np.argsort(place, kind="stable"))
 
 
-def curve_sizes(rows: int, count: int) -> Sequence[int]:
-    """Sizes that grow geometrically up to all the rows."""
+def curve_sizes(rows: int, count: int, batch: int | None = None) -> Sequence[int]:
+    """Sizes that grow geometrically up to all the rows, in whole batches if there is room.
+
+    A last batch of a few rows takes a full step, and its noise would pass for an effect of size.
+    """
     fewest = min(max(4, rows // 20), max(2, rows // 2), rows)
-    return [int(n) for n in np.unique(np.geomspace(fewest, rows, count).round())]
+    sizes = [int(n) for n in np.unique(np.geomspace(fewest, rows, count).round())]
+    whole = [batch * round(n / batch) if batch and batch < n < rows else n for n in sizes]
+    return whole if whole == sorted(set(whole)) else sizes
 
 
-def _epochs_for(setup: Setup, rows: int, most_rows: int, epochs: int) -> int:
-    """Fewer rows make fewer updates per epoch. More epochs keep that from passing for bias."""
-    size = setup.settings.batch_size or most_rows
-    updates = min(epochs * math.ceil(most_rows / size), AMPLE_UPDATES)
-    return max(epochs, math.ceil(updates / math.ceil(rows / size)))
+def matching_epochs(setup: Setup, rows: int, usual_rows: int, usual_epochs: int) -> float:
+    """The epochs on `rows` rows that make as many updates as `usual_epochs` on `usual_rows`.
+
+    An epoch of more rows is more updates. At equal epochs, more training would pass for more data.
+    """
+    size = setup.settings.batch_size or max(rows, usual_rows)
+    updates = usual_epochs * math.ceil(usual_rows / size)
+    return min(updates / math.ceil(rows / size), limits.EPOCHS)
 
 
 def learning_curve(
@@ -63,12 +70,14 @@ def learning_curve(
     sizes: int = 7,
     *,
     rows: tuple[Rows, Rows] | None = None,
+    own_start: Array | None = None,
     train: Train = abreast,
 ) -> Iterator[LearningCurve]:
     """Train on growing parts of the training rows, yielding the curve as it forms.
 
-    `rows` stands in for the setup's own train and cv rows. The last point's first start is the
-    experiment itself, trained for `epochs`.
+    The last point's first start is the experiment itself, trained for `epochs`. Every other point
+    makes as many updates, so the points differ only in their data, and each costs about the same.
+    `rows` stands in for the setup's train and cv rows, and `own_start` for its first weights.
     """
     whole, cv = rows or (setup.splits["train"], setup.splits["cv"])
     if not len(cv.y):
@@ -76,7 +85,7 @@ def learning_curve(
     if setup.obstacle:
         raise Problem(setup.obstacle.key)
     even = spread_evenly(whole, setup.data.task == "regression")
-    counts = curve_sizes(len(whole.y), sizes)
+    counts = curve_sizes(len(whole.y), sizes, setup.settings.batch_size)
     total = len(whole.y)
 
     def part(n: int, place: int) -> Rows:
@@ -84,15 +93,14 @@ def learning_curve(
         first = (total - n) * place // max(1, seeds - 1)
         return even.take(slice(first, first + n)) if n < total else whole
 
-    groups = [
-        [
-            Trial(start, part(n, place), cv)
-            for place, start in enumerate(
-                with_seeds(setup, seeds, _epochs_for(setup, n, total, epochs))
-            )
+    def trials(n: int) -> list[Trial]:
+        starts = with_seeds(setup, seeds, math.ceil(matching_epochs(setup, n, total, epochs)))
+        return [
+            Trial(start, part(n, place), cv, None if place else own_start)
+            for place, start in enumerate(starts)
         ]
-        for n in counts
-    ]
+
+    groups = [trials(n) for n in counts]
     for stage in train(groups):
         figures = np.array(stage.figures)
         yield LearningCurve(np.array(counts), figures, stage.share, stage.outcomes[-1])

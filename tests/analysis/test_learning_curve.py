@@ -2,10 +2,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 
+from playground import limits
 from playground.analysis.diagnosis.report import last
 from playground.analysis.groups import on_all_cores, one_by_one
-from playground.analysis.learning_curve import curve_sizes, learning_curve, over_starts
+from playground.analysis.learning_curve import (
+    curve_sizes,
+    learning_curve,
+    matching_epochs,
+    over_starts,
+)
 from playground.experiment.settings import Settings
 from playground.experiment.setup import Setup
 from playground.texts import Problem
@@ -38,7 +46,7 @@ def test_the_order_and_place_of_training_change_nothing(train):
 def test_few_rows_get_enough_updates_to_be_fitted():
     curve = last(learning_curve(Setup.of(Settings(samples=2000)), 30))
     same_epochs = Run(Settings(samples=100), 30).advance()
-    assert curve.rows[0] == len(same_epochs.setup.splits["train"].y)
+    assert (curve.rows[0], len(same_epochs.setup.splits["train"].y)) == (64, 60)
     assert curve.figures[0, :, 0].mean() < 0.1 < 0.4 < same_epochs.fit.figures()[0, 0]
 
 
@@ -47,9 +55,45 @@ def test_a_curve_needs_cv_rows():
         next(learning_curve(Setup.of(Settings(split="70/30")), 5))
 
 
-@given(st.integers(1, 500_000))
-def test_sizes_rise_to_all_the_rows(rows):
-    sizes = curve_sizes(rows, 7)
+def test_every_point_on_credit_is_what_logistic_regression_gives_on_those_rows():
+    trials = []
+
+    def train(groups):
+        trials.extend(groups)
+        return one_by_one(groups)
+
+    setup = Setup.of(Settings(dataset="credit", hidden="none"))
+    curve = last(learning_curve(setup, 60, train=train))
+
+    def reference(trial):
+        model = LogisticRegression(C=1e9, tol=1e-8).fit(trial.train.inputs, trial.train.y)
+        return [log_loss(rows.y, model.predict_proba(rows.inputs)) for rows in trial.rows]
+
+    expected = np.mean([[reference(trial) for trial in group] for group in trials], axis=1)
+    np.testing.assert_allclose(curve.figures[:, :, :2].mean(axis=1), expected, rtol=0.03)
+
+
+@given(st.integers(1, 500_000), st.integers(1, 500_000), st.integers(0, 500), st.integers(1, 256))
+def test_matching_epochs_make_as_many_updates(rows, usual, epochs, batch):
+    found = matching_epochs(Setup.of(SMALL.changed(batch_size=batch)), rows, usual, epochs)
+    each, wanted = len(range(0, rows, batch)), epochs * len(range(0, usual, batch))
+    assert found == limits.EPOCHS or found * each == pytest.approx(wanted)
+
+
+def test_at_full_batch_an_epoch_is_one_update_whatever_the_rows():
+    setup = Setup.of(SMALL.changed(batch_size="full"))
+    assert matching_epochs(setup, 10, 72, 50) == matching_epochs(setup, 720, 72, 50) == 50
+
+
+def test_sizes_past_one_batch_are_whole_batches():
+    assert curve_sizes(240, 7) == [12, 20, 33, 54, 88, 146, 240]
+    assert curve_sizes(240, 7, 32) == [12, 20, 32, 64, 96, 160, 240]
+
+
+@given(st.integers(1, 500_000), st.none() | st.integers(1, 1024))
+def test_sizes_rise_to_all_the_rows(rows, batch):
+    sizes = curve_sizes(rows, 7, batch)
+    assert len(sizes) == len(curve_sizes(rows, 7))
     assert sizes[0] >= 1 and sizes[-1] == rows
     assert sorted(set(sizes)) == sizes
 
