@@ -3,24 +3,33 @@
 `python -m benchmarks.diagnose [SET ...]` takes names from diagnose_cases.SETS, or "page".
 """
 
+import math
 import sys
 import time
+from statistics import fmean
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
+import numpy as np
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from benchmarks.diagnose_cases import SETS
+from playground.analysis.diagnosis.remedies import Ranking
 from playground.analysis.diagnosis.report import diagnose
 from playground.analysis.diagnosis.subject import Subject
 from playground.data import sources
+from playground.data.dataset import Dataset
 from playground.experiment.settings import DEFAULT_EPOCHS, Settings
-from playground.experiment.setup import encode_rows
+from playground.experiment.setup import Setup, encode_rows
+from playground.nn import Network
+from playground.training.fit import Trial
 from playground.training.run import Run
 from playground.training.scores import score_rows
+from playground.training.stacks import train_all
 
 SEEDS = range(5)
+LARGE_GAIN = 0.25  # of J on fresh rows
 NOT_FAILING = ("fine", "inconclusive")
 STAGES = {
     ".st-key-page-heading": "heading",
@@ -33,49 +42,93 @@ FIND = """selector => document.querySelector(selector) ??
         .find(node => node.shadowRoot?.querySelector(selector))"""
 
 
+class Claim(NamedTuple):
+    """What the ranking said of one remedy, and what applying it did."""
+
+    called_gain: bool
+    promised: float  # the J_cv of the experiment's own run
+    given: float
+    before: float  # J on fresh rows, as a mean over starts that the diagnosis did not use
+    after: float
+
+
 class Result(NamedTuple):
     verdict: str
     remedy: str
     helped: bool
+    claims: list[Claim]
 
 
 def fresh_losses(before: Run, after: Run) -> list[float]:
     """Each run's J on rows that neither was trained or chosen on."""
+    rows = fresh_rows(before.setup, after.setup)
+    return [loss_on(rows, run.setup, run.network) for run in (before, after)]
+
+
+def fresh_rows(before: Setup, after: Setup) -> Dataset:
     settings = before.settings
-    fresh = sources.load(settings.dataset, 4000, settings.noise, settings.seed + 1000)
-    x, y = fresh.x, fresh.y
-    if not sources.SOURCES[settings.dataset].generated:  # a table has only its unused rows
-        fresh = sources.load(settings.dataset, 20_000)
-        used = {
-            row.tobytes()
-            for run, split in ((before, "train"), (before, "cv"), (after, "train"))
-            for row in run.setup.splits[split].x
-        }
-        unused = [row.tobytes() not in used for row in fresh.x]
-        x, y = fresh.x[unused], fresh.y[unused]
-    scores = (
-        score_rows(run.setup, run.network, encode_rows(run.setup.encoder, y, x, y))
-        for run in (before, after)
-    )
-    return [float("inf") if score["loss"] is None else score["loss"] for score in scores]
+    if sources.SOURCES[settings.dataset].generated:
+        return sources.load(settings.dataset, 4000, settings.noise, settings.seed + 1000)
+    whole = sources.load(settings.dataset, 20_000)  # a table has only its unused rows
+    splits = before.splits["train"], before.splits["cv"], after.splits["train"]
+    used = {row.tobytes() for rows in splits for row in rows.x}
+    return whole.take(np.flatnonzero([row.tobytes() not in used for row in whole.x]))
 
 
-def try_case(query: str, seed: int) -> Result:
+def loss_on(rows: Dataset, setup: Setup, network: Network) -> float:
+    loss = score_rows(setup, network, encode_rows(setup.encoder, rows.y, rows.x, rows.y))["loss"]
+    return math.inf if loss is None else loss
+
+
+def trained(settings: Settings) -> Run:
+    return Run(settings, DEFAULT_EPOCHS).advance()
+
+
+def from_other_starts(settings: Settings) -> tuple[Setup, list[Network]]:
+    setups = [Setup.of(settings.changed(start_seed=seed)) for seed in range(100, 105)]
+    return setups[0], [outcome.network for outcome in train_all([Trial(s) for s in setups])]
+
+
+def check_claims(settings: Settings, ranking: Ranking) -> list[Claim]:
+    """Apply every remedy that was measured, as a visitor would."""
+    claims, old = [], from_other_starts(settings)
+    for remedy in ranking.remedies:
+        if math.isfinite(remedy.j_cv):
+            applied = settings.changed(**remedy.values)
+            new, given = from_other_starts(applied), float(trained(applied).fit.figures()[0, 1])
+            rows = fresh_rows(old[0], new[0])
+            losses = (fmean(loss_on(rows, setup, n) for n in own) for setup, own in (old, new))
+            claims.append(Claim(remedy.effect == "gain", remedy.own_j_cv, given, *losses))
+    return claims
+
+
+def try_case(query: str, seed: int, every_remedy: bool = False) -> Result:
     """Diagnose, then train the experiment with and without the first remedy in the ranking."""
     settings = Settings(**dict(parse_qsl(query)), seed=seed)
     with threadpool_limits(1):
         diagnosis = diagnose(Subject.of(Run(settings)))
         top = diagnosis.ranking.remedies[0]
-        runs = (
-            Run(s, DEFAULT_EPOCHS).advance() for s in (settings, settings.changed(**top.values))
-        )
-        before, after = fresh_losses(*runs)
-    return Result(diagnosis.verdict.name, top.name, after < before)
+        before, after = fresh_losses(trained(settings), trained(settings.changed(**top.values)))
+        claims = check_claims(settings, diagnosis.ranking) if every_remedy else []
+    return Result(diagnosis.verdict.name, top.name, after < before, claims)
+
+
+def count_claims(claims: list[Claim]) -> None:
+    tallies = {
+        "promise kept to 1%": [math.isclose(c.given, c.promised, rel_tol=0.01) for c in claims],
+        "no gain, but called one": [c.called_gain for c in claims if c.after >= c.before],
+        "large gain, and called one": [
+            c.called_gain for c in claims if c.after < (1 - LARGE_GAIN) * c.before
+        ],
+    }
+    for name, own in tallies.items():
+        print(f"{name:<28}{sum(own)} of {len(own)}, {fmean(own):.0%}")
 
 
 def count(name: str) -> None:
     cases = SETS[name]
-    results = Parallel(-1)(delayed(try_case)(query, seed) for query in cases for seed in SEEDS)
+    tries = (delayed(try_case)(q, seed, every_remedy=True) for q in cases for seed in SEEDS)
+    results = Parallel(-1)(tries)
     right = helped = failing = 0
     print(f"\n{name}\n{'cause':<15}right  helped  case")
     for index, (query, cause) in enumerate(cases.items()):
@@ -89,6 +142,7 @@ def count(name: str) -> None:
         print(f"{cause:<15}{len(own) - len(wrong):>5}  {helps:>6}  {query}{said}")
     print(f"verdict right     {right} of {len(results)}, {right / len(results):.0%} (target 90%)")
     print(f"top remedy helps  {helped} of {failing}, {helped / failing:.0%} (target 80%)")
+    count_claims([claim for result in results for claim in result.claims])
 
 
 def time_page() -> None:

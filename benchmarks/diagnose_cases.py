@@ -39,8 +39,8 @@ DEVELOPMENT = {
     "dataset=xor&samples=100&split=90/5/5&noise=0.2": "inconclusive",
 }  # fmt: skip
 
-# Written once the rules were fixed. Whoever changes a rule should add a new set, and not edit this.
-HELD_OUT = {
+# These were known when the rules were last changed, so they now only guard against a slip.
+EARLIER = {
     # A model of the right form, with plenty of rows.
     "dataset=circle&hidden=none&degree=2&noise=0.15&samples=600&learning-rate=0.03": "fine",
     "dataset=five-blobs&hidden=8&noise=0.1&learning-rate=0.01&epochs=150": "fine",
@@ -72,4 +72,39 @@ HELD_OUT = {
     "dataset=credit&samples=300&hidden=none&learning-rate=0.03": "inconclusive",
 }  # fmt: skip
 
-SETS = {"development": DEVELOPMENT, "held-out": HELD_OUT}
+# Written once the rules were fixed. Whoever changes a rule should add a new set, and not edit this.
+HELD_OUT = {
+    # A model of the right form, with plenty of rows.
+    "dataset=xor&hidden=none&degree=2&noise=0.2&samples=700&learning-rate=0.02&epochs=150": "fine",
+    "dataset=blobs&hidden=3&noise=0.4&samples=900&epochs=100": "fine",
+    "dataset=two-labels&hidden=12&samples=900&noise=0.15&learning-rate=0.01&epochs=200": "fine",
+    "dataset=curve&hidden=none&degree=5&samples=400&noise=0.25&learning-rate=0.02": "fine",
+    "dataset=credit&samples=4000&hidden=3&learning-rate=0.01&epochs=25": "fine",
+    # Too simple a model, a missing input, too strong a penalty, or layers that cannot learn.
+    "dataset=spiral&hidden=none&degree=2&learning-rate=0.02&epochs=120": "high_bias",
+    "dataset=coffee&features=duration&hidden=6&samples=700&learning-rate=0.01&epochs=120": "high_bias",
+    "dataset=hills&hidden=10,10&l2=0.5&epochs=120": "high_bias",
+    "dataset=five-blobs&hidden=1&learning-rate=0.02&epochs=200": "high_bias",
+    "dataset=circle&hidden=2,2&frozen=2&learning-rate=0.02&epochs=150": "high_bias",
+    # Far more weights than rows, and noise to learn by heart.
+    "dataset=xor&samples=140&noise=0.35&split=45/45/10&hidden=20,20&learning-rate=0.01&epochs=700": "high_variance",
+    "dataset=coffee&samples=160&noise=0.4&split=40/40/20&hidden=32,32&activation=relu&learning-rate=0.01&epochs=900": "high_variance",
+    "dataset=five-blobs&samples=150&noise=0.35&split=40/40/20&hidden=30,30&learning-rate=0.01&epochs=600": "high_variance",
+    "dataset=curve&samples=70&noise=0.35&split=30/50/20&hidden=40,40&activation=relu&learning-rate=0.01&epochs=2000": "high_variance",
+    "dataset=digits&samples=300&split=15/45/40&hidden=32&learning-rate=0.01&epochs=200": "high_variance",
+    # Too simple a model, on too few rows.
+    "dataset=spiral&samples=360&noise=0.1&split=10/60/30&hidden=3&learning-rate=0.04&epochs=1000": "both",
+    # A capable model, stopped early or crawling.
+    "dataset=two-labels&hidden=12,12&epochs=5": "undertrained",
+    "dataset=slope&hidden=6&noise=0.1&optimizer=momentum&learning-rate=0.00001&epochs=30": "undertrained",
+    "dataset=digits&samples=600&hidden=32&epochs=1": "undertrained",
+    # A capable model, with steps that are far too long.
+    "dataset=circle&hidden=10,6&activation=relu&learning-rate=5&epochs=120": "rate_too_high",
+    "dataset=five-blobs&hidden=8,8&optimizer=rmsprop&learning-rate=2&epochs=15": "rate_too_high",
+    "dataset=curve&samples=200&hidden=10&optimizer=momentum&learning-rate=1&epochs=200": "rate_too_high",
+    # A capable model, and a handful of cv rows.
+    "dataset=circle&samples=240&noise=0.1&split=85/3/12&learning-rate=0.01&epochs=150": "inconclusive",
+    "dataset=slope&samples=30&noise=0.2&hidden=none&learning-rate=0.03": "inconclusive",
+}  # fmt: skip
+
+SETS = {"development": DEVELOPMENT, "earlier": EARLIER, "held-out": HELD_OUT}

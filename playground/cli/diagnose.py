@@ -12,7 +12,7 @@ from playground.analysis.diagnosis.baseline import Baseline, typed_baseline
 from playground.analysis.diagnosis.remedies import Remedy
 from playground.analysis.diagnosis.report import Diagnosis, diagnose
 from playground.analysis.diagnosis.subject import STARTS, Subject
-from playground.analysis.diagnosis.verdict import shown, shown_change
+from playground.analysis.diagnosis.verdict import remarks_on, shown, shown_change, shown_interval
 from playground.analysis.groups import Groups, Stage, on_all_cores
 from playground.analysis.learning_curve import over_starts
 from playground.cli.options import add_settings, experiment_from, print_json, print_table
@@ -83,7 +83,9 @@ def _as_json(subject: Subject, diagnosis: Diagnosis) -> dict[str, object]:
             {
                 "name": remedy.name,
                 "j_cv": _number(remedy.j_cv),
+                "own_j_cv": _number(remedy.own_j_cv),
                 "change": _number(remedy.change),
+                "paired": {k: _number(x) for k, x in remedy.paired._asdict().items()},
                 "margin": _number(remedy.margin),
                 "effect": remedy.effect,
                 "settings": dict(remedy.values),
@@ -95,13 +97,15 @@ def _as_json(subject: Subject, diagnosis: Diagnosis) -> dict[str, object]:
 
 
 def _remedy_line(remedy: Remedy, j_cv: float) -> str:
-    name = text(f"diagnose.remedy.{remedy.name}").ljust(21)
+    name = text(f"diagnose.remedy.{remedy.name}").ljust(23)
     effect = text(f"diagnose.effect.{remedy.effect}")
     if not math.isfinite(remedy.j_cv):
         return f"{name}{effect}: {remedy.reason}" if remedy.reason else name + effect
     flags = shlex.join(word for k, v in remedy.values.items() for word in (f"--{k}", v))
-    change = shown_change(remedy, j_cv)
-    return f"{name}{shown(remedy.j_cv):>9}  {change:<18} {effect:<13} {flags}"
+    change = shown_change(remedy.change, j_cv)
+    if not remedy.new_cv:
+        change += f" ({shown_interval(remedy.paired)})"
+    return f"{name}{shown(remedy.j_cv):>9}  {change:<26} {effect:<13} {flags}"
 
 
 def _print(diagnosis: Diagnosis) -> None:
@@ -124,11 +128,12 @@ def _print(diagnosis: Diagnosis) -> None:
     curve = {name: _curve(diagnosis)[name] for name in ("rows", "j_train", "j_cv")}
     print(f"\n{text('diagnose.curve.title')}")
     print_table([list(curve), *zip(*curve.values(), strict=True)])
-    print(f"\n{text('diagnose.remedies.legend', now=shown(diagnosis.ranking.j_cv))}")
+    legend = text("diagnose.remedies.legend", now=shown(diagnosis.ranking.j_cv))
+    print(f"\n{textwrap.fill(legend, 100)}")
     for remedy in diagnosis.ranking.remedies:
         print(_remedy_line(remedy, diagnosis.ranking.j_cv))
-    if not diagnosis.ranking.best:
-        print(text("diagnose.remedies.no_gain"))
+    for remark in remarks_on(diagnosis.ranking):
+        print(textwrap.fill(str(remark), 100))
 
 
 def run(args: argparse.Namespace) -> None:

@@ -31,6 +31,13 @@ def test_clicking_a_point_shows_its_model_and_adopting_it_reveals_the_test(visit
     press(page, "Adopt this model")
     expect(page.get_by_text("Polynomial degree 1 → 2")).to_be_visible()
     expect(page.locator(".dx-test")).to_contain_text("On 10 test rows")
+    press(page, "5 starts × 100 epochs")
+    epochs = page.get_by_role("spinbutton", name="Epochs")
+    epochs.press("ControlOrMeta+a")
+    epochs.press_sequentially("10")
+    epochs.press("Enter")
+    expect(page.get_by_text("Its test figures appear once you adopt it.")).to_be_visible()
+    expect(page.locator(".dx-test")).to_have_count(0)
 
 
 def test_long_work_shows_its_curve_so_far_and_can_be_cancelled(visit):

@@ -57,6 +57,18 @@ def test_bad_input_gets_one_line(cli, flags, words):
     assert words in err
 
 
-def test_a_wide_gap_that_is_excused_is_not_said_to_hold_up(cli, samples):
-    out = " ".join(cli("diagnose", "--data", samples / "heart.csv", "--epochs", 20)[1].split())
-    assert out.startswith("Fine") and "is much higher" in out and "holds up" not in out
+def test_a_cv_error_of_twice_the_training_error_is_not_fine(cli, samples):
+    flags = "--data", samples / "heart.csv", "--epochs", 20, "--json"
+    result = json.loads(cli("diagnose", *flags)[1])
+    assert (result["train_error"], result["cv_error"]) == pytest.approx((0.27, 0.54), abs=0.01)
+    assert result["verdict"] == "inconclusive" and "may overfit" in result["message"]
+
+
+def test_the_flags_of_more_data_give_the_j_cv_that_it_promised(cli):
+    flags = "--dataset", "moons", "--samples", 60, "--noise", 0.3, "--epochs", 100
+    first = json.loads(cli("diagnose", *flags, "--json")[1])
+    [more] = [remedy for remedy in first["remedies"] if remedy["name"] == "more_data"]
+    added = [word for name, value in more["settings"].items() for word in (f"--{name}", value)]
+    second = json.loads(cli("diagnose", *flags, *added, "--json")[1])
+    assert second["j_cv"] == pytest.approx(more["j_cv"], rel=1e-4)
+    assert second["j_cv"] - first["j_cv"] == pytest.approx(more["change"], abs=1e-4)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,8 @@ from playground.analysis.diagnosis.records import ModelAdopted, RemedyApplied, V
 from playground.data.dataset import Column, Dataset
 from playground.data.plane import Point
 from playground.experiment.edits import Points
+from playground.experiment.settings import Settings
+from playground.training.run import Run
 from playground.training.scores import score_splits
 from playground.ui.diagnose import desk
 
@@ -48,6 +52,49 @@ def test_applying_the_top_remedy_cures_the_model_and_undo_brings_it_back(app):
     assert 'data-verdict="high_bias"' in text_of(page)
 
 
+def j_cv_of(run):
+    return score_splits(run.setup, run.network)["cv"]["loss"]
+
+
+def promised(page, name):
+    """The J_cv that a remedy's row gives for the visitor's own run."""
+    row = next(part.value for part in page.html if f'data-remedy="{name}"' in part.value)
+    return float(re.search(r"yours ([\d.]+)", row)[1])
+
+
+@pytest.mark.parametrize("locked", [(), ("weights",)])
+@pytest.mark.parametrize("name", ["higher_lambda", "more_data", "larger_network"])
+def test_a_remedy_gives_what_it_promised_though_weights_were_typed(app, name, locked):
+    page = app("diagnose", hidden="2", samples="100", epochs="10")
+    session = session_of(page)
+    session.set_weight(0, 0, 0, 5.0)
+    session.run.advance(epoch=4)
+    session.set_weight(1, 0, 0, -7.0)  # typed along the way, so no part of the start
+    session.run.advance()
+    session.locked, before = frozenset(locked), session.run
+    promise = promised(page.run().button(key="diagnose-try").click().run(), name)
+    page.button(key=f"diagnose-apply-{name}").click().run()
+    if locked and name == "larger_network":
+        assert session.run is before and page.warning
+    else:
+        assert j_cv_of(session.run) == pytest.approx(promise, abs=6e-4)
+        kept = [edit.value for edit in session.run.experiment.edits]
+        assert kept == ([] if name == "larger_network" else [5.0])
+
+
+@pytest.mark.parametrize("rule", [{"epochs": "5"}, {"target-loss": "0.68"}])
+def test_a_remedy_gives_what_it_promised_after_play_lifted_a_stop(app, rule):
+    page = app("diagnose", samples="100", **rule)
+    session = session_of(page)
+    assert session.run.advance().epoch < 40
+    session.step()
+    session.seek(40)
+    promise = promised(page.run().button(key="diagnose-try").click().run(), "higher_lambda")
+    page.button(key="diagnose-apply-higher_lambda").click().run()
+    assert session.run.epoch == 40
+    assert j_cv_of(session.run) == pytest.approx(promise, abs=6e-4)
+
+
 def test_a_locked_setting_refuses_the_remedy_and_keeps_the_trained_run(app):
     page = app("diagnose", **LINE)
     session = session_of(page)
@@ -70,7 +117,7 @@ def test_a_typed_baseline_survives_a_change_of_language_but_not_of_data(app):
 
 def test_the_test_rows_are_scored_only_once_a_model_is_adopted(app):
     page = choose(choose(app("diagnose", **LINE), "view", "select"), "axis", "degree")
-    assert "stays sealed" in text_of(page) and "J_test" not in text_of(page)
+    assert "once you adopt it" in text_of(page) and "J_test" not in text_of(page)
     page.selectbox(key="diagnose-picked-en").set_value(("degree", "2")).run()
     page.button(key="diagnose-adopt").click().run()
     run, [adopted] = session_of(page).run, records(page, ModelAdopted)
@@ -81,6 +128,29 @@ def test_the_test_rows_are_scored_only_once_a_model_is_adopted(app):
     page.selectbox(key="diagnose-picked-en").set_value(("degree", "3")).run()
     assert "J_test" not in text_of(page)
     assert "look 2" in text_of(page.button(key="diagnose-adopt").click().run())
+
+
+def test_test_figures_go_when_the_model_on_show_is_no_longer_the_one_adopted(app):
+    page = choose(choose(app("diagnose", **LINE), "view", "select"), "axis", "degree")
+    page.selectbox(key="diagnose-picked-en").set_value(("degree", "4")).run()
+    assert "J_test" in text_of(page.button(key="diagnose-adopt").click().run())
+    page.number_input(key="diagnose-epochs-en").set_value(10).run()
+    assert "J_test" not in text_of(page)
+
+    page.button(key="diagnose-adopt").click().run()
+    short = Run(Settings(**LINE).changed(degree=4, epochs=10)).advance()
+    j_test = score_splits(short.setup, short.network)["test"]["loss"]
+    assert f"J_test is {j_test:.3f}" in text_of(page)
+    session_of(page).change(l2=0.1)
+    assert "J_test" not in text_of(page.run())
+
+
+def test_a_look_at_the_test_rows_counts_on_every_page(app):
+    page = choose(app("diagnose", **LINE), "view", "select")
+    looks, run = page.session_state["visitor"].test_looks, session_of(page).run
+    looks.add(run.setup, run.network)  # as Threshold or a report does
+    assert "look 2" in text_of(page.button(key="diagnose-adopt").click().run())
+    assert looks.count(run.setup) == 2
 
 
 @pytest.mark.parametrize(
@@ -107,7 +177,7 @@ def test_points_placed_on_a_blank_plane_can_be_diagnosed_once_there_are_enough(a
     session_of(page).edit_points(Points(add=points))
     assert "10 training rows stand in" in text_of(page.run())
     assert "Only you can place" in text_of(page.button(key="diagnose-try").click().run())
-    assert "sealed" in text_of(choose(choose(page, "view", "select"), "folds", 5))
+    assert "Click a point" in text_of(choose(choose(page, "view", "select"), "folds", 5))
 
 
 def test_the_names_in_an_upload_stay_text(app):

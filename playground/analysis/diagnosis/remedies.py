@@ -1,22 +1,26 @@
-"""The remedies: each is trained on the same starts, and judged on the same cv rows."""
+"""The remedies: each is trained on the same starts, exactly as applying it would train it."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from playground import limits
-from playground.analysis.diagnosis.baseline import other_seed
-from playground.analysis.diagnosis.subject import Subject, Values, any_diverged, marks_of
+from playground.analysis.diagnosis.change import Change, paired_change
+from playground.analysis.diagnosis.subject import (
+    Subject,
+    Values,
+    any_diverged,
+    encoded_for,
+    marks_of,
+)
 from playground.analysis.groups import Train, one_by_one
-from playground.data import sources
+from playground.analysis.learning_curve import matching_epochs
 from playground.data.features import Term, chosen_terms
-from playground.data.splits import balanced_order
 from playground.experiment.settings import CONTROLS, DEFAULT_EPOCHS
-from playground.experiment.setup import encode_rows
 from playground.nn import Array, Network
 from playground.texts import Message, Problem
 from playground.training.stacks import Outcome
@@ -24,18 +28,29 @@ from playground.training.stacks import Outcome
 MORE = 4  # times the rows, or the epochs
 AMPLE_UPDATES = 20_000
 NEGLIGIBLE = 0.005  # a change of this part of J_cv is no gain, however steady
-Effect = Literal["gain", "noise", "worse", "diverged", "untried", "waiting"]
-_EFFECTS = ("gain", "noise", "worse", "diverged", "waiting", "untried")
+FEWEST_ROWS = 8  # of cv, to judge anything by: fewer can all be easy ones by chance
+SIZEABLE = 0.1  # a fall of this part of J_cv is worth a word, even if it may be luck
+Effect = Literal[
+    "gain", "noise", "few_rows", "other_rows", "worse", "diverged", "waiting", "untried"
+]
 
 
 class Remedy(NamedTuple):
     name: str
     effect: Effect
     values: Values = MappingProxyType({})  # what Apply changes
-    j_cv: float = math.nan  # the mean over the starts
-    change: float = math.nan  # from the model as it is
-    margin: float = math.nan  # half the width of a 95% interval for the change
+    j_cv: float = math.nan  # once applied: the mean over the starts
+    own_j_cv: float = math.nan  # and that of the experiment's own start, if it has cv rows
+    change: float = math.nan  # in J_cv, from the model as it is
+    paired: Change = Change()  # on the same cv rows; its mean is `change` unless `new_cv`
+    new_cv: bool = False  # whether applying it splits the rows afresh
     reason: Message | None = None  # why it cannot be tried
+
+    @property
+    def margin(self) -> float:
+        """How far the interval reaches from the paired change towards no change."""
+        before, after, low, high = self.paired
+        return abs(before * (1 + (high if after < before else low)) - after)
 
 
 class Ranking(NamedTuple):
@@ -48,42 +63,32 @@ class Ranking(NamedTuple):
         """The largest gain that stands clear of the noise."""
         return next((remedy for remedy in self.remedies if remedy.effect == "gain"), None)
 
+    @property
+    def promising(self) -> Remedy | None:
+        """The largest fall in J_cv, on the same cv rows, if it is large but may be luck."""
+        unsure = (r for r in self.remedies if r.effect in ("noise", "few_rows") and not r.new_cv)
+        return next((r for r in unsure if r.change < -SIZEABLE * self.j_cv), None)
+
 
 # Each of these lists the strengths at which a remedy is worth trying, or raises Problem.
 Options = Callable[[Subject, Sequence[Network]], list[Values]]
 
 
 def _more_data(subject: Subject, _: Sequence[Network]) -> list[Values]:
-    settings, have = subject.setup.settings, len(subject.setup.data.y)
-    source, table = sources.SOURCES.get(settings.dataset), subject.experiment.table
+    have, table = len(subject.setup.data.y), subject.whole_table()
     if not have:
         raise Problem("diagnose.cannot.place_more")
-    if source and source.generated:
-        most = limits.SAMPLES
-    else:
-        most = len((table or sources.load(settings.dataset, limits.SAMPLES)).y)
+    most = limits.SAMPLES if table is None else len(table.y)
     if have >= most:
         raise Problem("diagnose.cannot.no_more_rows", rows=have)
     wanted = min(most, max(MORE * have, min(10 * have, 2000)))
-    return [{"samples": str(wanted) if wanted <= limits.SAMPLES else "auto"}]
-
-
-def with_more_rows(subject: Subject, samples: str) -> Subject:
-    """As many training rows as that many samples would give, but the same cv rows.
-
-    Changing `samples` splits afresh, which would put some of today's cv rows into training.
-    """
-    setup, settings, have = subject.setup, subject.setup.settings, len(subject.setup.data.y)
-    source, table = sources.SOURCES.get(settings.dataset), subject.experiment.table
-    whole = table or sources.load(settings.dataset, limits.SAMPLES)
-    extra = (len(whole.y) if samples == "auto" else int(samples)) - have
-    if source and source.generated:
-        whole = sources.load(settings.dataset, extra, settings.noise, other_seed(settings))
-        have = 0
-    count = math.ceil(extra * settings.split[0] / 100)
-    unused = whole.take(balanced_order(whole, settings.seed, "sample")[have : have + count])
-    rows = encode_rows(setup.encoder, np.full(len(unused.y), -1), unused.x, unused.y)
-    return replace(subject, train=subject.train.joined(rows))
+    values = {"samples": str(wanted) if wanted <= limits.SAMPLES else "auto"}
+    rows = len(subject.variant(values).train.y)
+    # Rounding up would let a short run gain from the extra updates.
+    epochs = math.floor(matching_epochs(subject.setup, rows, len(subject.train.y), subject.epochs))
+    if not epochs:
+        raise Problem("diagnose.cannot.too_short")
+    return [values if epochs == subject.epochs else {**values, "epochs": str(epochs)}]
 
 
 def _fewer_features(subject: Subject, networks: Sequence[Network]) -> list[Values]:
@@ -175,13 +180,24 @@ def _train_longer(subject: Subject, _: Sequence[Network]) -> list[Values]:
 
 def _lower_rate(subject: Subject, _: Sequence[Network]) -> list[Values]:
     rate = subject.setup.settings.learning_rate
-    rates = [rate * by for by in (0.1, 0.01, 0.001) if rate * by >= 1e-3] or [max(rate / 10, 1e-6)]
-    return [{"learning-rate": f"{x:.3g}"} for x in rates]
+    rates = [rate / by for by in (10, 100, 1000, 10_000) if rate / by >= 1e-3]
+    return [{"learning-rate": f"{x:.3g}"} for x in rates or [max(rate / 10, 1e-6)]]
+
+
+def _brisk_rate(subject: Subject) -> float:
+    return {"sgd": 0.3, "momentum": 0.03}.get(subject.setup.settings.optimizer, 0.01)
+
+
+def _lower_rate_longer(subject: Subject, _: Sequence[Network]) -> list[Values]:
+    """A short run at a wild rate is cured by neither a lower rate nor more epochs alone."""
+    brisk = _brisk_rate(subject)
+    if subject.epochs >= DEFAULT_EPOCHS or subject.setup.settings.learning_rate <= 5 * brisk:
+        raise Problem("diagnose.cannot.not_hasty")
+    return [{"learning-rate": f"{brisk:g}", "epochs": str(DEFAULT_EPOCHS)}]
 
 
 def _higher_rate(subject: Subject, _: Sequence[Network]) -> list[Values]:
-    settings = subject.setup.settings
-    brisk = {"sgd": 0.3, "momentum": 0.03}.get(settings.optimizer, 0.01)
+    settings, brisk = subject.setup.settings, _brisk_rate(subject)
     rates = [x for x in (brisk / 10, brisk) if x > 5 * settings.learning_rate]
     if not rates:
         raise Problem("diagnose.cannot.brisk")
@@ -204,6 +220,7 @@ OPTIONS: dict[str, Options] = {
     "train_longer": _train_longer,
     "lower_rate": _lower_rate,
     "higher_rate": _higher_rate,
+    "lower_rate_longer": _lower_rate_longer,
     "scale_inputs": _fixed({"scaling": "auto"}),
     "random_start": _fixed({"start": "auto"}),
     "no_dropout": _fixed({"dropout": "0"}),
@@ -239,10 +256,7 @@ def attempts_at(name: str, subject: Subject, networks: Sequence[Network]) -> lis
     attempts: list[Attempt] = []
     for values in OPTIONS[name](subject, networks):
         try:
-            if name == "more_data":
-                attempts.append(Attempt(name, values, with_more_rows(subject, values["samples"])))
-            else:
-                attempts.append(Attempt(name, values, subject.variant(values)))
+            attempts.append(Attempt(name, values, subject.variant(values)))
         except Problem:
             if not attempts:  # the mildest comes first
                 raise
@@ -262,31 +276,49 @@ def train_attempts(
         yield stage.share, done
 
 
-def margin_of(change: Array) -> float:
-    """Half a 95% interval for the mean of (starts, rows): other starts or rows would differ."""
-
-    def part(means: Array) -> float:
-        if (free := len(means) - 1) < 1:
-            return math.inf
-        student = 1.96 + 2.37 / free + 2.8 / free**2 + 5.6 / free**4  # Student's t, within 2%
-        return float(student * means.std(ddof=1) / math.sqrt(len(means)))
-
-    return math.hypot(part(change.mean(axis=1)), part(change.mean(axis=0)))
+def _cv_losses(subject: Subject, outcomes: Sequence[Outcome]) -> Array:
+    """(starts, cv rows). A diverged network has no J to improve on, so it counts as guessing."""
+    losses = marks_of(subject.trials()[0], outcomes).cv.loss
+    losses[[outcome.status == "diverged" for outcome in outcomes]] = subject.guess().cv.loss
+    return losses
 
 
-def _measured(before: Array, results: Sequence[tuple[Attempt, list[Outcome]]]) -> Remedy:
-    """A remedy at its best strength. `before` is the model's own cv loss, (starts, rows)."""
+def _effect(change: float, paired: Change) -> Effect:
+    clear = paired.high < 0 or paired.low > 0
+    if not clear or abs(paired.mean) <= NEGLIGIBLE * paired.before:
+        return "noise"
+    if (change < 0) != (paired.mean < 0):  # a new cv set's luck outweighs the remedy
+        return "other_rows"
+    return "gain" if change < 0 else "worse"
+
+
+def _measured(
+    subject: Subject,
+    own: Sequence[Outcome],
+    before: Array,
+    results: Sequence[tuple[Attempt, list[Outcome]]],
+) -> Remedy:
+    """A remedy at its best strength. `before` is the cv losses of the subject's `own` outcomes."""
     sound = [(a, outcomes) for a, outcomes in results if not any_diverged(outcomes)]
     if not sound:
         return Remedy(results[0][0].name, "diverged", results[0][0].values)
-    attempt, outcomes = min(sound, key=lambda pair: sum(o.figures[1] for o in pair[1]))
-    after = marks_of(attempt.subject.trials()[0], outcomes).cv.loss
+    (name, values, changed), outcomes = min(
+        sound, key=lambda pair: sum(o.figures[1] for o in pair[1])
+    )
+    after = _cv_losses(changed, outcomes)
     if not np.isfinite(after).all():
-        return Remedy(attempt.name, "diverged", attempt.values)
-    change, margin = float((after - before).mean()), margin_of(after - before)
-    unclear = abs(change) <= max(margin, NEGLIGIBLE * before.mean())
-    effect: Effect = "noise" if unclear else "gain" if change < 0 else "worse"
-    return Remedy(attempt.name, effect, attempt.values, float(after.mean()), change, margin)
+        return Remedy(name, "diverged", values)
+    j_cv, change = float(after.mean()), float(after.mean() - before.mean())
+    own_j_cv = math.nan if changed.borrowed_cv else float(after[0].mean())
+    if new_cv := "samples" in values:
+        # The two J_cv are on different rows, so only a comparison on the new ones says which is
+        # the better model.
+        fair = subject.unseen(changed)
+        rows = encoded_for(subject.setup, changed.cv.take(fair))
+        before, after = _cv_losses(replace(subject, cv=rows), own), after[:, fair]
+    paired = paired_change(before, after)
+    effect = "few_rows" if after.shape[1] < FEWEST_ROWS else _effect(change, paired)
+    return Remedy(name, effect, values, j_cv, own_j_cv, change, paired, new_cv)
 
 
 def try_remedies(
@@ -296,14 +328,12 @@ def try_remedies(
     train: Train = one_by_one,
 ) -> Iterator[Ranking]:
     """Rank remedies against the subject's own `outcomes`, yielding as each is measured."""
-    before = marks_of(subject.trials()[0], outcomes).cv.loss
-    # A diverged network has no J to improve on, so a remedy has to beat guessing.
-    before[[outcome.status == "diverged" for outcome in outcomes]] = subject.guess().cv.loss
+    before = _cv_losses(subject, outcomes)
     remedies = {name: Remedy(name, "waiting") for name in names}
 
     def ranking(share: float) -> Ranking:
         def place(remedy: Remedy) -> tuple[float, int]:
-            return np.nan_to_num(remedy.j_cv, nan=np.inf), _EFFECTS.index(remedy.effect)
+            return np.nan_to_num(remedy.j_cv, nan=np.inf), get_args(Effect).index(remedy.effect)
 
         return Ranking(float(before.mean()), sorted(remedies.values(), key=place), share)
 
@@ -317,6 +347,6 @@ def try_remedies(
     for share, done in train_attempts(attempts, train) if attempts else ():
         for results in done:
             if results and remedies[results[0][0].name].effect == "waiting":
-                remedies[results[0][0].name] = _measured(before, results)
+                remedies[results[0][0].name] = _measured(subject, outcomes, before, results)
         yield ranking(min(share, 0.99))
     yield ranking(1)

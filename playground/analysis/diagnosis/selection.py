@@ -68,7 +68,9 @@ def fold_trials(subject: Subject, k: int) -> list[Trial]:
         of_the_set = rest.ids[rest.ids < len(setup.data.y)]  # placed points never set the scale
         base = prepare(setup.settings, setup.data, {"train": of_the_set})
         own = replace(setup, base=replace(setup.base, encoder=base.encoder))
-        trials.append(Trial(own, encoded_for(own, rest), encoded_for(own, held)))
+        trials.append(
+            Trial(own, encoded_for(own, rest), encoded_for(own, held), subject.own_start())
+        )
     return trials
 
 
@@ -80,12 +82,13 @@ def select(
     if folds and not (2 <= folds <= MOST_FOLDS and rows <= FOLD_ROWS):
         raise Problem("diagnose.bad_folds", most=MOST_FOLDS, rows=FOLD_ROWS)
     folds = min(folds, rows)
+    # The model that Adopt gives trains on every training row, so it may not be among those scored.
+    apart = int(bool(folds) or subject.borrowed_cv)
     plans: list[tuple[str, Subject, list[Trial]]] = []
     for value, variant in _variants(subject, axis):
         trials = variant.trials()
-        plans.append(
-            (value, variant, [trials[0], *fold_trials(variant, folds)] if folds else trials)
-        )
+        scored = fold_trials(variant, folds) if folds else trials
+        plans.append((value, variant, [trials[0]._replace(train=None, cv=None)] * apart + scored))
         yield Selection(axis, folds, [], np.empty((0, 1, 4)), 0)  # preparing data takes a while too
     plans.sort(key=lambda plan: _size(axis, plan[1]))
     if len({len(variant.setup.encoder.terms) for _, variant, _ in plans}) < 2 and axis == "degree":
@@ -96,7 +99,7 @@ def select(
     groups: Sequence[list[Trial]] = [trials for _, _, trials in plans]
     each = len(groups[0])
     for stage in train([[t for group in groups for t in group]] if together else groups):
-        figures = np.concatenate(stage.figures).reshape(len(plans), each, -1)[:, bool(folds) :]
+        figures = np.concatenate(stage.figures).reshape(len(plans), each, -1)[:, apart:]
         figures[np.isnan(figures[:, :, 1]).any(axis=1)] = np.nan  # luck must not hide a divergence
         owns = stage.outcomes[0][::each] if together else [o[0] for o in stage.outcomes if o]
         candidates = [Candidate(value, variant.setup, None, False) for value, variant, _ in plans]

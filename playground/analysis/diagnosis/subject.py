@@ -6,18 +6,22 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from playground import limits
 from playground.analysis.learning_curve import spread_evenly, with_seeds
+from playground.data import sources
+from playground.data.dataset import Dataset
 from playground.data.features import Term, input_terms
-from playground.data.splits import FEWEST_TO_SPLIT
-from playground.experiment.edits import Experiment, Sketch
+from playground.data.splits import FEWEST_TO_SPLIT, balanced_order
+from playground.experiment.carrying import carry_weights, typed_weights
+from playground.experiment.edits import Experiment, SetWeight, Sketch
 from playground.experiment.settings import CONTROLS, DEFAULT_EPOCHS
 from playground.experiment.setup import Rows, Setup, data_key, encode_rows
 from playground.metrics.decisions import decide
 from playground.nn import HEADS, Array, logits
 from playground.texts import Problem
+from playground.training.editor import Editor
 from playground.training.fit import Trial
 from playground.training.run import Run
-from playground.training.session import Session
 from playground.training.stacks import Outcome
 
 STARTS = 5
@@ -94,6 +98,7 @@ class Subject:
     cv: Rows
     epochs: int
     starts: int
+    typed: tuple[SetWeight, ...] = ()  # weights typed before training: part of its own start
 
     @staticmethod
     def of(run: Run, epochs: int | None = None, starts: int = STARTS) -> "Subject":
@@ -113,7 +118,8 @@ class Subject:
         points = Sketch().edit_to(setup.sketch)
         experiment = Experiment(run.settings, (points,) if points else (), run.experiment.table)
         epochs = epochs_of(run) if epochs is None else epochs
-        return Subject(experiment, setup, train, cv, epochs, starts)
+        typed = typed_weights(edit for edit in run.experiment.edits if not edit.step)
+        return Subject(experiment, setup, train, cv, epochs, starts, typed)
 
     @property
     def borrowed_cv(self) -> bool:
@@ -124,32 +130,71 @@ class Subject:
         return self.setup.data.task == "regression"
 
     def variant(self, values: Values) -> "Subject":
-        """The same rows under other settings. Raises Problem if those do not fit the data."""
+        """The model under other settings. Raises Problem if those do not fit the data.
+
+        The rows stay the same, unless `samples` changes: that splits them afresh.
+        """
+        changed = self._with_settings(values)
+        typed = carry_weights(self.typed, self.setup, changed.setup)
+        return replace(changed, epochs=int(values.get("epochs", self.epochs)), typed=typed)
+
+    def _with_settings(self, values: Values) -> "Subject":
         old = self.setup.settings
         new = old.changed(**values)
-        epochs = int(values.get("epochs", self.epochs))
         if data_key(new) == data_key(old):
-            return replace(self, setup=replace(self.setup, settings=new).checked(), epochs=epochs)
+            return replace(self, setup=replace(self.setup, settings=new).checked())
         if new.degree > old.degree:
             terms = len(input_terms(self.setup.data, new.features, new.degree))
             if terms > MOST_TERMS or terms * len(self.setup.data.y) > MOST_CELLS:
                 raise Problem("diagnose.too_wide", count=terms)
-        # A session decides what becomes of placed points, so a trial matches what Apply will do.
-        scratch = Session(Run(self.experiment, base=self.setup.base))
+        # An editor decides what becomes of placed points, so a trial matches what Apply will do.
+        scratch = Editor(Run(self.experiment, base=self.setup.base))
         scratch.change(**values)
+        if new.samples != old.samples:
+            return Subject.of(scratch.run, starts=self.starts)
         setup = scratch.run.setup
         train, cv = (encoded_for(setup, rows) for rows in (self.train, self.cv))
-        return Subject(scratch.run.experiment, setup, train, cv, epochs, self.starts)
+        return replace(self, experiment=scratch.run.experiment, setup=setup, train=train, cv=cv)
+
+    def unseen(self, other: "Subject") -> Array:
+        """Which of the cv rows of `other`, with more samples, this model has not trained on."""
+        seen = set(self._row_names(self.train))
+        return np.array([name not in seen for name in other._row_names(other.cv)], bool)
+
+    def _row_names(self, rows: Rows) -> list[object]:
+        """What tells each row from every other, whatever the number of samples."""
+        settings, count = self.setup.settings, len(self.setup.data.y)
+        if (table := self.whole_table()) is None:
+            return [row.tobytes() for row in rows.x]
+        # A table's rows can be alike, so they go by their place in it. Placed points come after.
+        places = np.sort(balanced_order(table, settings.seed, "sample")[:count])
+        placed = len(table.y) + np.arange(len(self.setup.sketch.placed))
+        return list(np.concatenate([places, placed])[rows.ids])
+
+    def whole_table(self) -> Dataset | None:
+        """All the rows that the samples are taken from. None if they are generated."""
+        name = self.setup.settings.dataset
+        if name == sources.UPLOAD:
+            return self.experiment.table
+        return None if sources.SOURCES[name].generated else sources.load(name, limits.SAMPLES)
 
     def spell(self, terms: Iterable[Term]) -> str:
         """The value of `features` that chooses these terms."""
         columns = self.setup.data.columns
         return CONTROLS["features"].write(tuple(term.name(columns) for term in terms))
 
+    def own_start(self) -> Array:
+        """The flat parameters that the experiment itself begins with."""
+        network = self.setup.network()
+        for weight in self.typed:
+            network.wb[weight.layer][weight.row, weight.unit] = weight.value
+        return network.params
+
     def trials(self) -> list[Trial]:
         """One per start, the experiment's own first."""
-        starts = with_seeds(self.setup, self.starts, self.epochs)
-        return [Trial(start, self.train, self.cv) for start in starts]
+        own, *others = with_seeds(self.setup, self.starts, self.epochs)
+        first = Trial(own, self.train, self.cv, self.own_start())
+        return [first, *(Trial(other, self.train, self.cv) for other in others)]
 
     def folds(self, k: int) -> list[Array]:
         """Places among the train rows followed by the cv rows, dealt into k stratified folds."""

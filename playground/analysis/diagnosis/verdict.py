@@ -8,26 +8,27 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.analysis.diagnosis.baseline import Baseline
+from playground.analysis.diagnosis.change import Change
 from playground.analysis.diagnosis.evidence import PROBES, Evidence, Probe, tolerance
-from playground.analysis.diagnosis.remedies import ALWAYS, Remedy, handicaps
+from playground.analysis.diagnosis.remedies import ALWAYS, FEWEST_ROWS, Ranking, handicaps
 from playground.analysis.diagnosis.subject import Marks, Measure, Subject
 from playground.metrics.counts import ThresholdTable
 from playground.nn import Array
 from playground.texts import Message, has_text
-from playground.texts.numbers import number
+from playground.texts.numbers import fixed, number, percent
 from playground.training.explain import divergence_cause
 from playground.training.run import Run
 
 VERDICTS = (
     "high_bias", "high_variance", "both", "fine", "undertrained", "rate_too_high", "inconclusive",
 )  # fmt: skip
-FEWEST_TO_ACCUSE = 8  # cv rows needed to call variance high
-FEWEST_TO_CLEAR = {"regression": 10, "classes": 20}  # and to call it low
+FEWEST_TO_CLEAR = {"regression": 10, "classes": 20}  # cv rows needed to call variance low
 SKEWED = 0.3  # a class is rare when it has less than this part of an even share
 FEWEST_RARE = 5  # of its rows in cv, to call the model fine
 # Fitting noise lowers J_train as it raises J_cv, so the variance gap is allowed more.
 VARIANCE_ROOM = 1.5
 LEFT = 0.35  # the share of the bias gap that a probe may leave, and still count as a cure
+MORE_DEAD = 0.25  # the share of the ReLU units that a rate must kill, for the verdict to say so
 
 
 @dataclass(frozen=True)
@@ -58,18 +59,40 @@ class Verdict:
 
 def shown(value: float, measure: Measure = "loss", sign: str = "") -> str:
     """A figure as the verdict and its charts write it."""
-    if measure == "error" and math.isfinite(value):
-        return f"{value:{sign}.1%}".replace("-", "−")
-    return number(value, sign)
+    return percent(value, sign=sign) if measure == "error" else number(value, sign)
 
 
-def shown_change(remedy: Remedy, j_cv: float) -> str:
-    """A change and its margin, to the precision of the J_cv that they are a change in."""
-    if max(abs(remedy.change), remedy.margin) >= 100:
-        return f"{shown(remedy.change, sign='+')} ± {shown(remedy.margin)}"
-    places = 3 if j_cv >= 0.01 else 1 - math.floor(math.log10(max(j_cv, 1e-7)))
-    change = f"{remedy.change:+z.{places}f}".replace("-", "−")
-    return f"{change} ± {remedy.margin:.{places}f}"
+def shown_change(change: float, j_cv: float) -> str:
+    """A change, to the precision of the J_cv that it is a change in."""
+    if abs(change) >= 100:
+        return shown(change, sign="+")
+    return fixed(change, 3 if j_cv >= 0.01 else 1 - math.floor(math.log10(max(j_cv, 1e-7))), "+")
+
+
+def shown_interval(change: Change) -> Message:
+    def end(share: float) -> str:
+        if share >= 10:
+            return f"×{number(1 + share)}"
+        return percent(share, 1 if abs(share) < 0.1 else 0, "+")
+
+    return Message("diagnose.remedies.interval", low=end(change.low), high=end(change.high))
+
+
+def remarks_on(ranking: Ranking) -> list[Message]:
+    """What a reader of the ranking could otherwise get wrong."""
+    remarks = []
+    if ranking.share == 1 and not ranking.best:
+        if hope := ranking.promising:
+            name, after = Message(f"diagnose.remedy.{hope.name}"), shown(hope.j_cv)
+            remarks.append(Message("diagnose.remedies.unsure", name=name, after=after))
+        else:
+            remarks.append(Message("diagnose.remedies.no_gain"))
+    for remedy in ranking.remedies:
+        if remedy.new_cv:
+            ends = {"before": shown(remedy.paired.before), "after": shown(remedy.paired.after)}
+            interval = shown_interval(remedy.paired)
+            remarks.append(Message("diagnose.remedies.new_cv", **ends, interval=interval))
+    return remarks
 
 
 def remedies_for(subject: Subject, verdict: Verdict) -> list[str]:
@@ -96,9 +119,6 @@ def judge(evidence: Evidence, typed: Baseline | None = None) -> Verdict:
     if each.max() > each.min() + 2 * verdict.tolerance:
         low, high = (shown(x, verdict.baseline.measure) for x in (each.min(), each.max()))
         notes.append(Message("diagnose.note.starts_differ", low=low, high=high))
-    if verdict.name in ("high_bias", "both"):
-        for name in handicaps(subject):
-            notes.append(Message(f"diagnose.note.{name}"))
     if subject.borrowed_cv:
         notes.append(Message("diagnose.note.borrowed_cv", rows=len(subject.cv.y)))
     return replace(verdict, notes=tuple(notes))
@@ -137,48 +157,74 @@ def _by_the_gaps(evidence: Evidence, baseline: Baseline) -> Verdict:
         names = tuple(dict.fromkeys(reach.probe.name for reach in helpful))
         return Verdict(name, why, baseline, train, cv, small, tuple(notes), names)
 
-    if lost := sum(outcome.status == "diverged" for outcome in evidence.outcomes):
-        cause = divergence_cause(Run(subject.setup.settings, base=subject.setup.base))
-        return verdict("rate_too_high", "diverged", lost=lost, starts=subject.starts, cause=cause)
+    if evidence.diverged:
+        name, why = _of_divergence(evidence)
+        return Verdict(name, why, baseline, train, cv, small, _of_the_penalty(subject))
     if not math.isfinite(train + cv):
         return verdict("inconclusive", "overflow")
 
     luck, error = _variance_evidence(evidence, measure)
     gap, narrow = cv - train - luck, VARIANCE_ROOM * small
-    if (gap > narrow) != (cv - train > narrow):
-        key = "diagnose.note.cv_harder" if luck > 0 else "diagnose.note.cv_easier"
-        notes.append(Message(key, luck=shown(abs(luck), measure)))
-    wide = gap > narrow and rows >= FEWEST_TO_ACCUSE
+    words["luck"] = shown(abs(luck), measure)
+    looks_wide, wide = cv - train > narrow, gap > narrow and rows >= FEWEST_ROWS
 
     if train - baseline.value > small:
         # To help, a probe has to learn and not merely memorise, so its cv error must fall too.
-        reaches = (_Reach.of(probe, measure) for probe in evidence.probes or ())
+        reaches = [_Reach.of(probe, measure) for probe in evidence.probes or ()]
         helpful += [r for r in reaches if r.train < train - small / 2 and r.cv < cv]
-        if cure := _cure(helpful, baseline.value, train, guess, small):
-            name = "rate_too_high" if cure.probe.name == "lower_rate" else "undertrained"
-            return verdict(name, cure.probe.name, **cure.words(subject, measure))
-        if helpful and (best := min(helpful, key=lambda r: r.train)).train < train - small:
-            notes.append(Message("diagnose.note.partly", **best.words(subject, measure)))
+        cure = _cure(helpful, baseline.value, train, guess, small)
+        if cure := cure or _revival(helpful, train, guess, small):
+            key, facts = cure.probe.name, cure.words(subject, measure)
+            if key in ("train_longer", "higher_rate"):
+                return verdict("undertrained", key, **facts)
+            if evidence.dead >= cure.probe.dead + MORE_DEAD:
+                dead, fewer = (percent(share, 0) for share in (evidence.dead, cure.probe.dead))
+                return verdict("rate_too_high", "killed_units", **facts, dead=dead, fewer=fewer)
+            return verdict("rate_too_high", key, **facts)
+        notes += _of_what_helps(helpful, subject, measure, train - small)
+        if looks_wide != (gap > narrow):
+            key = "diagnose.note.cv_harder" if luck > 0 else "diagnose.note.cv_easier"
+            notes.append(Message(key, luck=words["luck"]))
         if subject.setup.member(subject.train).row_weights is not None:
             return verdict("inconclusive", "weighted")
-        if wide and gap > 2 * error:
+        if wide and gap > 2 * error and cv > train:
             return verdict("both")
-        if rows < FEWEST_TO_ACCUSE or gap > narrow:
+        if rows < FEWEST_ROWS or gap > narrow:
             notes.append(Message("diagnose.note.variance_unknown", rows=rows))
-        return verdict("high_bias")
+        closed = any(r.probe.name in PROBES and r.train - baseline.value <= small for r in reaches)
+        return verdict("high_bias", "only_by_heart" if closed else "")
 
     # Beating the baseline on the training rows is evidence that needs no cv rows at all.
     by_heart = baseline.value - train > small
     if wide and (gap > 1.3 * error or by_heart):
-        return verdict("high_variance")
+        return verdict("high_variance", "" if looks_wide else "easy_cv")
+    # Luck that is itself an estimate can stop an accusation, but it cannot clear the model.
+    if looks_wide and gap <= narrow:
+        return verdict("inconclusive", "hard_cv")
     fewest = FEWEST_TO_CLEAR["regression" if subject.regression else "classes"]
     if gap > narrow or rows < fewest or gap + error > 1.5 * narrow:
         return verdict("inconclusive", "few_cv")
     if train > 0.9 * guess and baseline.value > 0.9 * guess:
         return verdict("inconclusive", "no_signal")
-    if cv - train > narrow:  # only the split's luck excuses such a gap, so the reason must say so
-        return replace(verdict("fine", "fine_hard_cv", luck=shown(luck, measure)), notes=())
     return verdict("fine")
+
+
+def _of_divergence(evidence: Evidence) -> tuple[str, Message]:
+    """A verdict's name and reason. The rate is blamed only if shorter steps were seen to train."""
+    subject = evidence.subject
+    counts = {"lost": evidence.diverged, "starts": subject.starts}
+    reaches = [_Reach.of(probe, "loss") for probe in evidence.probes or ()]
+    reaches = [reach for reach in reaches if math.isfinite(reach.train)]
+    if not (best := min(reaches, key=lambda reach: reach.train, default=None)):
+        return "inconclusive", Message("diagnose.why.diverged_anyway", **counts)
+    key = "diverged" if best.probe.name == "lower_rate" else "diverged_unscaled"
+    return "rate_too_high", Message(f"diagnose.why.{key}", **counts, **best.words(subject, "loss"))
+
+
+def _of_the_penalty(subject: Subject) -> tuple[Message, ...]:
+    """An L2 step that overshoots is plain arithmetic, so it needs no probe."""
+    cause = divergence_cause(Run(subject.setup.settings, base=subject.setup.base))
+    return (cause,) if cause.key == "run.cause_l2" else ()
 
 
 class _Reach(NamedTuple):
@@ -201,6 +247,18 @@ class _Reach(NamedTuple):
         }
 
 
+def _of_what_helps(
+    helpful: Sequence[_Reach], subject: Subject, measure: Measure, worthwhile: float
+) -> list[Message]:
+    """Notes on the probes that were no cure, but took the training error below `worthwhile`."""
+    notes: dict[str, Message] = {}
+    for reach in sorted(helpful, key=lambda reach: reach.train):
+        key = "partly" if reach.probe.name in PROBES else reach.probe.name
+        if reach.train < worthwhile:
+            notes.setdefault(key, Message(f"diagnose.note.{key}", **reach.words(subject, measure)))
+    return list(notes.values())
+
+
 def _cure(
     reaches: Sequence[_Reach], baseline: float, train: float, guess: float, small: float
 ) -> _Reach | None:
@@ -219,6 +277,19 @@ def _cure(
         if best.train - baseline <= max(small, left):
             return next((reach for reach in own if reach.train - baseline <= small), best)
     return None
+
+
+def _revival(reaches: Sequence[_Reach], train: float, guess: float, small: float) -> _Reach | None:
+    """The best lower rate, if it learns where this one does no better than guessing.
+
+    The network may be too small as well, but that is not what its error shows.
+    """
+    slower = [reach for reach in reaches if reach.probe.name in ("lower_rate", "lower_rate_longer")]
+    best = min(slower, key=lambda reach: reach.train, default=None)
+    only_slow = any(r.train < guess - small for r in reaches if r.probe.name == "train_longer")
+    if not best or only_slow or train < guess - small / 2:
+        return None
+    return best if best.train < guess - small else None
 
 
 def _members(subject: Subject, y: Array, label: int) -> Array:

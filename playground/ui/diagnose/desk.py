@@ -33,6 +33,7 @@ class Step(NamedTuple):
     revision: int  # the session's, just after it
     before: Run
     values: Values
+    epochs: int  # that it was then trained for
     example: str = ""
 
 
@@ -49,8 +50,7 @@ class Desk:
     picked: tuple[str, str] | None = None  # the axis and value on show; None for the best
     step: Step | None = None
     adopting: ModelAdopted | None = None  # until its test rows have been scored
-    revealed: int | None = None  # the session's revision when they last were
-    looks: tuple[object, int] = (None, 0)  # some test rows, and how often they were revealed
+    revealed: tuple[Step, ModelAdopted] | None = None  # the last adoption, once they have been
     records: list[Record] = field(default_factory=list)
 
 
@@ -80,6 +80,12 @@ def chosen_epochs() -> int:
     return chosen[1] if chosen and chosen[0] == session.revision else epochs_of(session.run)
 
 
+def last_step() -> Step | None:
+    """This page's last change, unless the experiment has changed again since."""
+    step = desk().step
+    return step if step and step.revision == visitor().session.revision else None
+
+
 def data_identity() -> object:
     """What stays equal while the rows are drawn from the same source."""
     run = visitor().session.run
@@ -89,7 +95,7 @@ def data_identity() -> object:
 def identity(subject: Subject, **ignoring: str) -> object:
     """What stays equal for as long as results about this subject hold."""
     settings = subject.setup.settings.changed(epochs=subject.epochs, **ignoring)
-    return settings, subject.setup.sketch, subject.experiment.table, subject.starts
+    return settings, subject.setup.sketch, subject.typed, subject.experiment.table, subject.starts
 
 
 def begin(name: str, steps: Iterator[T], about: object) -> Job[T]:
@@ -116,22 +122,24 @@ def retrain(values: Values, epochs: int, example: str = "") -> bool:
     """Change the experiment, and train it from its start. False if the change was refused."""
     session = visitor().session
     with session.lock:
-        before, changes = session.run, dict(values)
-        epochs = int(changes.get("epochs", epochs))
-        if session.settings.epochs is not None and session.settings.epochs < epochs:
-            changes["epochs"] = str(epochs)
+        before, epochs = session.run, int(values.get("epochs", epochs))
         try:
-            # Resetting first leaves `before` as it is. The second reset drops typed weights.
-            session.reset()
-            session.change(**changes)
-            session.reset()
+            # Starting again first leaves `before` as it is. Weights typed at the start stay, as
+            # they did in the trial; an example is not the visitor's own, and has none.
+            (session.forget_weights if example else session.reset)()
+            # That brings back stopping rules that Play had lifted, which the trial ran without.
+            changes = before.settings.differences(session.settings)
+            changes.pop("epochs", None)
+            if session.settings.epochs is not None and session.settings.epochs < epochs:
+                changes["epochs"] = str(epochs)
+            session.change(**{**changes, **values})
         except Problem as problem:
             session.open(before)
             visitor().notices.append(problem.message)
             return False
         session.seek(epochs)
         desk().epochs = session.revision, epochs
-        desk().step = Step(session.revision, before, values, example)
+        desk().step = Step(session.revision, before, values, epochs, example)
     return True
 
 

@@ -4,6 +4,7 @@ import math
 
 import streamlit as st
 
+from playground.analysis.diagnosis.change import Change
 from playground.analysis.diagnosis.evidence import Evidence
 from playground.analysis.diagnosis.records import RemedyApplied
 from playground.analysis.diagnosis.remedies import (
@@ -14,9 +15,17 @@ from playground.analysis.diagnosis.remedies import (
     try_remedies,
 )
 from playground.analysis.diagnosis.subject import any_diverged
-from playground.analysis.diagnosis.verdict import Verdict, remedies_for, shown, shown_change
+from playground.analysis.diagnosis.verdict import (
+    Verdict,
+    remarks_on,
+    remedies_for,
+    shown,
+    shown_change,
+    shown_interval,
+)
 from playground.charts import palette
 from playground.ui.diagnose.desk import (
+    aside,
     begin,
     describe,
     identity,
@@ -42,12 +51,14 @@ def _on_offer() -> None:
     st.html(f'<p class="dx-intro">{intro}</p><div class="dx-offer">{"".join(lists)}</div>')
 
 
-def _interval(remedy: Remedy, reach: float) -> str:
-    """The change as a dot and its interval as a line, on a scale from -reach to reach."""
-    ends = (remedy.change + side * remedy.margin for side in (-1, 0, 1))
-    low, middle, high = (min(100, max(0, 50 + 50 * end / reach)) for end in ends)
+def _interval(change: Change) -> str:
+    """The change as a dot and its interval as a line, on a scale from −100% to +100%."""
+    ends = change.low, change.mean / change.before, change.high
+    low, middle, high = (min(100, 50 + 50 * end) for end in ends)
+    words = markup(shown_interval(change))
     return (
-        f'<div class="dx-interval"><i style="left:{low:.1f}%;width:{high - low:.1f}%"></i>'
+        f'<div class="dx-interval" role="img" aria-label="{words}" title="{words}">'
+        f'<i style="left:{low:.1f}%;width:{high - low:.1f}%"></i>'
         f'<u style="left:{middle:.1f}%"></u></div>'
     )
 
@@ -60,12 +71,14 @@ def _row(remedy: Remedy, evidence: Evidence, j_cv: float) -> str:
             f" <small>{markup(remedy.reason or effect)}</small></div></div>"
         )
     change = describe(remedy.values, evidence.subject.setup)
+    own = t("diagnose.remedies.own", j_cv=shown(remedy.own_j_cv))
+    own = f"<small>{markup(own)}</small>" if math.isfinite(remedy.own_j_cv) else ""
     return (
         f'<div class="dx-remedy" data-remedy="{remedy.name}" data-effect="{remedy.effect}"'
         f' style="--tone:{_TONES.get(remedy.effect, palette.MUTED)}">'
         f"<div><b>{markup(name)}</b><small>{markup(change)}</small></div>"
-        f"<div><span>{shown_change(remedy, j_cv)}</span>"
-        f"<div>{_interval(remedy, j_cv or 1)}<small>{markup(effect)}</small></div></div></div>"
+        f"<div><span>{shown_change(remedy.change, j_cv)}</span>{own}"
+        f"<div>{_interval(remedy.paired)}<small>{markup(effect)}</small></div></div></div>"
     )
 
 
@@ -88,8 +101,10 @@ def _ranking(ranking: Ranking, evidence: Evidence, verdict: Verdict) -> None:
     lines = [t("diagnose.remedies.legend", now=shown(ranking.j_cv))]
     if any_diverged(evidence.outcomes):
         lines.append(t("diagnose.remedies.from_guess"))
-    if ranking.share == 1 and not ranking.best:
-        lines.insert(0, t("diagnose.remedies.no_gain"))
+    if not subject.borrowed_cv:
+        lines.append(t("diagnose.remedies.about_own"))
+    if remarks := remarks_on(ranking):
+        aside(*remarks)
     done = " data-ranked" if ranking.share == 1 else ""
     st.html(f'<p class="dx-aside"{done}>{markup(" ".join(lines))}</p>')
 

@@ -17,10 +17,10 @@ from playground.training.scores import score_rows
 from playground.ui.diagnose.desk import (
     aside,
     bound,
-    data_identity,
     desk,
     identity,
     job_for,
+    last_step,
     offer_restart,
     record,
     retrain,
@@ -59,21 +59,25 @@ def reveal_test() -> None:
     session, adopted = visitor().session, desk().adopting
     if not adopted:
         return
-    if not (step := desk().step) or step.revision != session.revision:  # its training was stopped
-        desk().adopting = None
+    desk().adopting = None
+    if not (step := last_step()):  # its training was stopped
         return
-    setup, settings = session.run.setup, session.settings
+    setup = session.run.setup
     scores = score_rows(setup, session.run.network, setup.splits["test"])
-    record(
-        replace(adopted, j_test=scores["loss"], score_test=scores.get("accuracy", scores.get("r2")))
-    )
-    these = data_identity(), settings.samples, settings.split, settings.seed
-    desk().looks = these, 1 + (desk().looks[1] if desk().looks[0] == these else 0)
-    desk().adopting, desk().revealed = None, session.revision
+    score = scores.get("accuracy", scores.get("r2"))
+    adopted = replace(adopted, j_test=scores["loss"], score_test=score)
+    record(adopted)
+    visitor().test_looks.add(setup, session.run.network)
+    desk().revealed = step, adopted
 
 
-def _test_result() -> None:
-    adopted = next(entry for entry in reversed(desk().records) if isinstance(entry, ModelAdopted))
+def _revealed_for(subject: Subject) -> ModelAdopted | None:
+    """The last test figures, if they are those of this experiment trained for this long."""
+    step, adopted = desk().revealed or (None, None)
+    return adopted if step and step is last_step() and step.epochs == subject.epochs else None
+
+
+def _test_result(adopted: ModelAdopted) -> None:
     setup = visitor().session.run.setup
     rows, words = len(setup.splits["test"].y), [t("diagnose.select.no_test")]
     if rows:
@@ -87,8 +91,8 @@ def _test_result() -> None:
         f'<p class="dx-test" role="status" style="--tone:{palette.TEST}">'
         f"{markup(' '.join(words))}</p>"
     )
-    if rows and desk().looks[1] > 1:
-        aside(t("diagnose.select.looks", count=desk().looks[1]))
+    if rows and (looks := visitor().test_looks.count(setup)) > 1:
+        aside(t("diagnose.select.looks", count=looks))
 
 
 def _fit(selection: Selection, place: int, subject: Subject) -> None:
@@ -109,12 +113,12 @@ def _fit(selection: Selection, place: int, subject: Subject) -> None:
         words = f"J_train {shown(j_train)} · J_cv {shown(j_cv)}"
         st.html(f'<p class="dx-figures">{markup(words)}</p>')
         own = session.settings.spelled()[selection.axis] == candidate.value
-        adopted = own and desk().revealed == session.revision
+        adopted = _revealed_for(subject) if own else None
         if st.button(
             t("diagnose.select.adopt"),
             key="diagnose-adopt",
             type="primary",
-            disabled=adopted or candidate.diverged,
+            disabled=bool(adopted) or candidate.diverged,
         ):
             settings = session.settings.spelled()
             if retrain({selection.axis: candidate.value}, subject.epochs):
@@ -125,9 +129,11 @@ def _fit(selection: Selection, place: int, subject: Subject) -> None:
     fig = plane_figure(candidate.setup, candidate.network, lang, height=330)
     chart(fig, "diagnose-fit", t("diagnose.select.fit_alt"))
     if adopted:
-        _test_result()
-    else:
-        aside(t("diagnose.select.diverged" if candidate.diverged else "diagnose.select.sealed"))
+        _test_result(adopted)
+    elif candidate.diverged:
+        aside(t("diagnose.select.diverged"))
+    elif len(subject.setup.splits["test"].y):
+        aside(t("diagnose.select.sealed"))
 
 
 def _draw(selection: Selection, subject: Subject, live: bool) -> None:

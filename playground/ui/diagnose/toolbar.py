@@ -18,6 +18,7 @@ from playground.ui.diagnose.desk import (
     data_identity,
     describe,
     desk,
+    last_step,
     retrain,
 )
 from playground.ui.heading import view_bar
@@ -110,11 +111,11 @@ def typed(subject: Subject) -> Baseline | None:
 
 def status_line(subject: Subject) -> None:
     """The model in a line, and a way back from the last change."""
-    session, setup, step = visitor().session, subject.setup, desk().step
+    session, setup, step = visitor().session, subject.setup, last_step()
     model = model_name(setup, visitor().lang)
     words = t("diagnose.model", model=model, train=len(subject.train.y), cv=len(subject.cv.y))
     with st.container(horizontal=True, vertical_alignment="center", key="diagnose-status"):
-        if step and step.revision == session.revision:
+        if step:
             if step.example:
                 done = t("diagnose.loaded", name=t(f"diagnose.example.{step.example}"))
             else:
@@ -134,5 +135,5 @@ def status_line(subject: Subject) -> None:
         else:
             st.markdown(md(words), width="content")
     edits = session.run.experiment.edits
-    if session.run.marks or any(isinstance(edit, SetWeight) for edit in edits):
+    if session.run.marks or any(isinstance(edit, SetWeight) and edit.step for edit in edits):
         aside(t("diagnose.edited"))

@@ -2,20 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from playground.analysis.diagnosis.remedies import (
-    ALWAYS,
-    attempts_at,
-    margin_of,
-    try_remedies,
-    with_more_rows,
-)
+from playground.analysis.diagnosis.remedies import ALWAYS, attempts_at, try_remedies
 from playground.analysis.diagnosis.report import diagnose, last
+from playground.analysis.diagnosis.subject import Subject
+from playground.analysis.diagnosis.verdict import remarks_on
 from playground.data.dataset import Column, Dataset
 from playground.data.plane import Point
 from playground.experiment.edits import Points
+from playground.experiment.presets import preset
 from playground.training.run import Run
 from playground.training.stacks import train_all
 
@@ -34,13 +29,14 @@ def table_of(rows, columns):
 
 def test_each_figure_is_what_single_runs_of_the_applied_settings_give(subject):
     model = subject("dataset=circle&samples=100&hidden=2&l2=0.01&epochs=15")
-    ranking = ranking_for(model, [name for name in ALWAYS if name != "more_data"])
-    assert len(ranking.remedies) == 6
+    ranking = ranking_for(model)
+    assert len(ranking.remedies) == 7
     for remedy in ranking.remedies:
         applied = model.setup.settings.changed(**remedy.values)
         runs = [Run(applied.changed(start_seed=seed)).advance() for seed in range(3)]
         j_cv = np.mean([run.fit.figures()[0, 1] for run in runs])
         assert remedy.j_cv == pytest.approx(j_cv, rel=1e-3)
+        assert remedy.own_j_cv == pytest.approx(runs[0].fit.figures()[0, 1], rel=1e-3)
         assert remedy.change == pytest.approx(j_cv - ranking.j_cv, abs=1e-3)
     assert (np.diff([remedy.j_cv for remedy in ranking.remedies]) >= 0).all()
 
@@ -69,13 +65,69 @@ def test_fewer_features_keeps_the_one_that_matters(subject):
 
 
 @pytest.mark.parametrize("name", ["xor", "curve", "credit", "upload"])
-def test_more_data_adds_only_rows_that_no_split_has(subject, name):
+def test_the_model_meets_more_data_only_on_rows_that_it_did_not_train_on(subject, name):
     table = table_of(1000, 2) if name == "upload" else None
     model = subject(f"dataset={name}&samples=100", table)
-    more = with_more_rows(model, "400")
-    known = {row.tobytes() for row in model.setup.data.x}
-    assert len(more.train.y) == 240 and more.cv is model.cv
-    assert not known & {row.tobytes() for row in more.train.x[60:]}
+    more = model.variant({"samples": "400"})
+    seen = (more.cv.x[:, None] == model.train.x).all(axis=2).any(axis=1)
+    assert seen.any()
+    np.testing.assert_array_equal(model.unseen(more), ~seen)
+
+
+def test_rows_of_a_table_that_are_merely_alike_still_count_as_unseen(subject):
+    table = table_of(1000, 2)
+    plain, alike = (
+        subject("dataset=upload&samples=100", replace(table, x=x))
+        for x in (table.x, np.sign(table.x))
+    )
+    more = {"samples": "400"}
+    np.testing.assert_array_equal(
+        alike.unseen(alike.variant(more)), plain.unseen(plain.variant(more))
+    )
+
+
+def test_more_data_is_not_credited_with_more_training(subject):
+    [more] = ranking_for(subject("epochs=20"), ["more_data"]).remedies
+    # 240 rows make 8 updates an epoch, and 1,200 make 38.
+    assert more.values == {"samples": "2000", "epochs": "4"}
+    assert more.effect != "gain"
+    [more] = ranking_for(subject("epochs=3"), ["more_data"]).remedies
+    assert "too short" in str(more.reason)
+
+
+def test_more_data_is_no_gain_when_its_new_cv_set_would_show_a_rise():
+    query = {"samples": 60, "noise": 0.3, "hidden": "32,32", "activation": "relu", "seed": 1}
+    settings = preset("xor").changed(**query, learning_rate=0.01, epochs=600)
+    ranking = ranking_for(Subject.of(Run(settings)), ["more_data"])
+    [more] = ranking.remedies
+    assert more.change > 0 > more.paired.high  # its 12 cv rows happen to be easy
+    assert more.effect == "other_rows"
+    assert "new cv set" in str(remarks_on(ranking)[-1])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_higher_lambda_is_a_gain_on_the_overfitting_preset(seed):
+    run = Run(preset("overfitting").changed(seed=seed)).advance(epoch=500)
+    [higher] = ranking_for(Subject.of(run), ["higher_lambda"]).remedies
+    applied = Run(run.settings.changed(**higher.values)).advance(epoch=500)
+    assert higher.effect == "gain"
+    assert higher.own_j_cv == pytest.approx(applied.fit.figures()[0, 1], rel=0.01)
+    assert higher.own_j_cv < 0.7 * run.fit.figures()[0, 1]
+
+
+def test_a_model_that_is_already_the_right_one_is_rarely_offered_a_gain(subject):
+    query = "dataset=slope&noise=0.3&hidden=none&learning-rate=0.01&epochs=40&seed="
+    remedies = [r for seed in range(8) for r in ranking_for(subject(f"{query}{seed}")).remedies]
+    effects = [remedy.effect for remedy in remedies if remedy.effect != "untried"]
+    assert len(effects) == 48
+    assert effects.count("gain") <= 2
+
+
+def test_a_handful_of_cv_rows_proves_nothing_but_a_large_fall_is_still_pointed_out(subject):
+    line = subject("samples=100&split=90/5/5&hidden=none&learning-rate=0.03&epochs=40")
+    ranking = ranking_for(line, ["polynomial_features"])
+    assert ranking.remedies[0].effect == "few_rows"
+    assert str(remarks_on(ranking)[0]).startswith("Polynomial features takes J_cv down to")
 
 
 def test_placed_points_stay_where_they_are_when_the_inputs_change(subject):
@@ -99,17 +151,3 @@ def test_a_remedy_for_a_diverged_model_has_to_beat_guessing(subject):
     assert ranking.j_cv < 0.2
     assert ranking.best.name == "lower_rate"
     assert "diverged" in {remedy.effect for remedy in ranking.remedies}
-
-
-def test_the_margin_is_students_interval():
-    # Five starts with a standard error of 1/√2, and t(0.975, 4) = 2.776; the rows all agree.
-    change = np.repeat(np.arange(5.0)[:, None], 10, axis=1)
-    assert margin_of(change) == pytest.approx(2.776 / np.sqrt(2), rel=0.02)
-    assert margin_of(change.T) == pytest.approx(2.776 / np.sqrt(2), rel=0.02)
-
-
-@given(st.integers(0, 1000))
-def test_pure_noise_is_rarely_called_a_gain(seed):
-    rng = np.random.default_rng(seed)
-    changes = rng.normal(size=(100, 5, 1)) + rng.normal(size=(100, 1, 30))
-    assert sum(change.mean() < -margin_of(change) for change in changes) <= 8

@@ -65,3 +65,10 @@ def test_each_fold_is_scaled_by_its_own_training_rows(subject):
 def test_a_comparison_that_does_not_fit_the_data_is_refused(subject, query, axis, folds, words):
     with pytest.raises(Problem, match=words):
         last(select(subject(query), axis, folds))
+
+
+def test_without_a_cv_set_the_model_on_show_is_still_the_one_that_adopting_gives(subject):
+    model = subject("samples=100&split=70/30&epochs=10")
+    candidate = last(select(model, "l2")).candidates[4]
+    adopted = Run(model.setup.settings.changed(l2=candidate.value)).advance()
+    np.testing.assert_allclose(candidate.network.params, adopted.network.params, atol=1e-4)

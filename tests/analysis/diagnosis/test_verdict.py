@@ -48,14 +48,68 @@ def test_the_verdict_names_the_cause_that_was_built_in(subject, query, cause):
 )
 def test_an_example_shows_its_fault_and_the_top_remedy_helps_on_fresh_rows(example, cause):
     query = "&".join(map("=".join, EXAMPLES[example].items()))
-    verdict, _, helped = try_case(query, seed=0)
-    assert (verdict, helped) == (cause, True)
+    result = try_case(query, seed=0)
+    assert (result.verdict, result.helped) == (cause, True)
 
 
 def test_divergence_is_explained_by_its_cause(subject):
     verdict = verdict_on(subject("optimizer=sgd&l2=10&learning-rate=0.3"))
     assert verdict.name == "rate_too_high"
-    assert "3 of 3 starts" in str(verdict.why) and "1 − 2αλ = −5" in str(verdict.why)
+    assert "3 of 3 starts" in str(verdict.why) and "1 − 2αλ = −5" in str(verdict.notes[0])
+
+
+def test_divergence_is_put_down_to_scaling_only_if_scaling_cures_it(subject):
+    query = "dataset=credit&samples=500&scaling=none&optimizer=sgd&activation=linear&epochs=20"
+    assert verdict_on(subject(query)).why.key == "diagnose.why.diverged_unscaled"
+
+
+def test_the_rate_is_not_blamed_for_a_divergence_that_no_lower_rate_cured(subject):
+    x = np.random.default_rng(0).normal(size=(60, 1)) * 1e6
+    table = Dataset(
+        x, x[:, 0], (Column("a", -3, 3),), Column("y", 0, 1), "regression", scaling="none"
+    )
+    verdict = verdict_on(subject("dataset=upload&hidden=none&optimizer=sgd&epochs=20", table))
+    assert (verdict.name, verdict.why.key) == ("inconclusive", "diagnose.why.diverged_anyway")
+
+
+@pytest.mark.parametrize("query", ["epochs=5", "epochs=100", "dataset=spiral"])
+def test_units_that_the_rate_killed_are_counted_and_the_rate_is_blamed(subject, query):
+    model = subject(f"activation=relu&learning-rate=10&{query}")
+    dead = []
+    for trial in model.trials():
+        network, a = Run(trial.setup.settings).advance().network, model.train.inputs
+        for wb in network.wb[:-1]:
+            a = np.maximum(a @ wb[:-1] + wb[-1], 0)
+            dead += list(~a.any(axis=0))
+    verdict = verdict_on(model)
+    assert verdict.name == "rate_too_high"
+    assert f"{np.mean(dead):.0%} of its ReLU units end up dead" in str(verdict.why)
+
+
+def test_a_network_with_no_relu_is_not_said_to_have_dead_units(subject):
+    assert verdict_on(subject("learning-rate=10&epochs=60")).why.key == "diagnose.why.lower_rate"
+
+
+def test_a_short_run_at_a_wild_rate_is_not_called_too_small_a_network(subject):
+    assert verdict_on(subject("dataset=circle&learning-rate=3&epochs=2")).name == "rate_too_high"
+
+
+def test_dropout_is_blamed_only_where_removing_it_helps(subject):
+    def notes(query):
+        return [note.key for note in verdict_on(subject(f"{query}&epochs=100")).notes]
+
+    assert "diagnose.note.no_dropout" in notes("dropout=0.9")
+    assert "diagnose.note.no_dropout" not in notes("dropout=0.1&activation=linear")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_fine_is_never_said_beside_a_gap_over_its_limit(subject, seed):
+    query = "dataset=moons&samples=150&noise=0.35&learning-rate=0.01&epochs=60&seed="
+    verdict = verdict_on(subject(f"{query}{seed}"))
+    if verdict.variance_gap > verdict.variance_tolerance:
+        assert verdict.name != "fine"
+    else:
+        assert "much worse" not in str(verdict.why)
 
 
 def test_the_same_errors_are_bias_or_fine_according_to_the_baseline(subject):
