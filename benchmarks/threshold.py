@@ -8,6 +8,7 @@ from sklearn import metrics
 
 from benchmarks.harness import best_seconds, chromium, server
 from playground.analysis.kept import Shelf
+from playground.analysis.threshold.boxes import Boxes
 from playground.analysis.threshold.explorer import Explorer
 from playground.charts.wire import pack
 from playground.data.dataset import Dataset, column_for
@@ -70,7 +71,7 @@ def large_upload() -> tuple[float, float, int]:
     opened = time.process_time()
     explorer.set_threshold(0.2)
     explorer.refresh()
-    parts.state(explorer, "en")
+    parts.state(explorer, Boxes(explorer), "en")
     return opened - start, time.process_time() - opened, len(sent)
 
 

@@ -17,6 +17,7 @@ from playground.texts.numbers import fixed, number, percent
 from playground.training.scheduler import Job
 from playground.ui.link import Envelope
 from playground.ui.stage import asks as stage_asks
+from playground.ui.threshold import feed as threshold_feed
 from tests import typescript
 
 ROOT = Path(__file__).parents[1]
@@ -142,6 +143,22 @@ def stage(app):
         yield page
         numbered = [{"n": n + 1, **event} for n, event in enumerate(events)]
         page.session_state["feed"].hear({"view": view, "events": numbered})
+        yield page.run()
+
+
+@component("threshold", hears={"Numbered<own.Event>": threshold_feed.Event})
+def threshold(app):
+    events = [
+        {"do": "pin", "name": "now"},
+        {"do": "reveal"},
+        {"do": "enter", "name": "cell-0", "text": "1"},
+        {"do": "enter", "name": "cell-1", "text": "x"},
+    ]
+    for dataset in ("moons", "penguins"):
+        page = app("threshold", dataset=dataset, samples="50", epochs="2")
+        yield page
+        numbered = [{"n": n + 1, **event} for n, event in enumerate(events)]
+        page.session_state["threshold-feed"].hear({"events": numbered})
         yield page.run()
 
 

@@ -1,5 +1,7 @@
 /** The threshold explorer's entry point. Its state is at module level, so that it survives a remount. */
 
+/** @import {Ask, Mount} from "../lib/messages.js" */
+/** @import {Answer, Event, State} from "./messages.js" */
 import { follow } from "../address/follow.js";
 import { readTheme } from "../lib/canvas.js";
 import { attach, el } from "../lib/dom.js";
@@ -7,87 +9,77 @@ import { Link } from "../lib/link.js";
 import { unpack } from "../lib/wire.js";
 import { Screen } from "./screen.js";
 import { stopNear } from "./stops.js";
+import { View } from "./view.js";
 
 const root = el("div.explorer", { "data-testid": "explorer", "data-frames": 0 });
-const link = new Link(
-  (online) => online || screen?.showNote({ tone: "problem", text: view.words.offline }),
-);
-
-/** What every part reads. `catalog`, `scene`, `table` and `state` are Python's; see ui/threshold/parts.py. */
-const view = {
-  catalog: null,
-  scene: null,
-  table: null,
-  state: null,
-  row: 0, // of the table
-  held: false, // whether the visitor has moved the threshold and not yet let go
-  lit: null, // the outcome whose points stand out
-  get threshold() {
-    return this.table.thresholds[this.row];
-  },
-  get locked() {
-    return this.state.locked.includes("threshold");
-  },
-  send: (event) => link.send(event),
-  /** Show another threshold. Python hears nothing until `release`. */
-  move(threshold) {
-    if (this.locked) return;
-    Object.assign(this, { row: stopNear(this.table.thresholds, threshold), held: true });
-    this.repaint();
-  },
-  release() {
-    if (this.held) this.commit(this.threshold);
-  },
-  commit(value) {
-    this.held = false;
-    link.send({ do: "threshold", value }, (last) => Object.assign(last, { value }));
-  },
-  repaint() {
-    frame ||= requestAnimationFrame(paint);
-  },
-};
+/** @type {Link<Event>} */
+const link = new Link((online) => {
+  if (!online) screen?.showNote({ tone: "problem", text: screen.view.words.offline });
+});
+/** @type {Screen | null} */
 let screen = null;
+/** @type {ShadowRoot | null} */
 let host = null;
-let serial = null;
+let serial = "";
 let frame = 0;
+let frames = 0;
+
+function repaint() {
+  frame ||= requestAnimationFrame(paint);
+}
 
 function paint() {
   cancelAnimationFrame(frame);
   frame = 0;
+  if (!screen) return;
   screen.paint();
-  root.dataset.frames++;
-  root.dataset.threshold = view.threshold;
+  root.dataset.frames = `${++frames}`;
+  root.dataset.threshold = `${screen.view.threshold}`;
 }
 
+/**
+ * @param {State} state
+ * @param {Answer["parts"]} parts those that are new
+ */
+function show(state, parts) {
+  const old = screen?.view;
+  const catalog = parts.catalog?.value ?? old?.catalog;
+  const scene = parts.scene?.value ?? old?.scene;
+  const table = parts.table?.value ?? old?.table;
+  if (!catalog || !scene || !table) return; // Python sends whichever the next ask lacks
+  const reset = old && state.viewResets > old.state.viewResets;
+  if (reset) link.pending = []; // such as a box that was left by leaving the page
+  const settled = !link.pending.length;
+  const threshold = old && !reset && (old.held || !settled) ? old.threshold : state.threshold;
+
+  const fresh = reset || old?.catalog.lang !== catalog.lang;
+  if (fresh || !screen) {
+    screen = new Screen(new View(link, repaint, { catalog, scene, table, state }));
+    root.replaceChildren(screen.node);
+  }
+  const row = stopNear(table.thresholds, threshold);
+  Object.assign(screen.view, { catalog, scene, table, state, row });
+  screen.update({
+    scene: fresh || "scene" in parts,
+    table: fresh || "table" in parts,
+    settled: fresh || settled,
+  });
+  root.dataset.saved = `${state.threshold}`;
+  paint();
+}
+
+/** @param {Answer} answer */
 function receive(answer) {
   link.heard(answer);
   serial = answer.serial;
-  const before = view.table && view.threshold;
-  for (const [name, part] of Object.entries(answer.parts)) view[name] = part.value;
-  if (answer.state) {
-    // Until Python has heard everything, its values are old, and a control would jump back to them.
-    const settled = !link.pending.length;
-    view.state = answer.state;
-    view.row = stopNear(
-      view.table.thresholds,
-      settled && !view.held ? view.state.threshold : before,
-    );
-    const fresh = screen?.lang !== view.catalog.lang;
-    if (fresh) root.replaceChildren((screen = new Screen(view)).node);
-    screen.update({
-      scene: fresh || "scene" in answer.parts,
-      table: fresh || "table" in answer.parts,
-      settled: fresh || settled,
-    });
-    root.dataset.saved = view.state.threshold;
-    paint();
-  }
-  root.dataset.training = answer.training;
+  if (answer.state) show(answer.state, answer.parts);
+  root.dataset.training = `${answer.training}`;
   screen?.showNote(answer.note, answer.training);
   follow(answer.address);
   link.follow(answer, answer.training);
 }
 
+/** @param {Mount<Answer, Ask<Event>>} mount */
 export default function ({ data, parentElement, setTriggerValue }) {
   link.trigger = setTriggerValue;
   const restyled = readTheme(parentElement.host);
@@ -95,7 +87,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (answer.serial !== serial) receive(answer);
   else if (host !== parentElement) link.ask();
   if (restyled && screen) {
-    screen.update({ scene: true, table: true });
+    screen.update({ scene: true, table: true, settled: false });
     paint();
   }
   if (host !== parentElement)

@@ -1,17 +1,20 @@
 /** For several classes: the full confusion matrix, with each class's figures beside its row. */
 
+/** @import {News, View} from "./view.js" */
 import { el, fill } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { share } from "./stops.js";
 
-const FIGURES = ["precision", "recall", "f1"];
+const FIGURES = /** @type {const} */ (["precision", "recall", "f1"]);
 
 export class Report {
+  /** @param {View} view */
   constructor(view) {
     this.view = view;
     this.node = el("section.card.report", { "data-testid": "report" });
   }
 
+  /** @param {News} news */
   update(news) {
     const { view } = this;
     const { scene, state, words, catalog } = view;
@@ -72,6 +75,6 @@ export class Report {
         el("table", { "aria-label": words["report.title"] }, head, ...rows),
       ),
     );
-    if (focused) rows[state.output].querySelector("button").focus();
+    if (focused) rows[state.output].querySelector("button")?.focus();
   }
 }

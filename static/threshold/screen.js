@@ -1,5 +1,7 @@
 /** Lays out the explorer's parts, and hands each one the news. */
 
+/** @import {Note} from "./messages.js" */
+/** @import {News, View} from "./view.js" */
 import { el, fill, setText } from "../lib/dom.js";
 import { count, percent } from "../lib/format.js";
 import { Tooltip } from "../lib/tooltip.js";
@@ -12,13 +14,21 @@ import { Toolbar } from "./toolbar.js";
 import { Trial } from "./trial.js";
 
 export class Screen {
+  /** @param {View} view */
   constructor(view) {
-    const { words, lang } = view.catalog;
-    Object.assign(this, { view, lang, node: el("div.screen") });
-    Object.assign(view, { words, tooltip: new Tooltip(this.node) });
-    this.parts = [Toolbar, Board, Figures, Choices, Curves, Trial, Report].map(
-      (Part) => new Part(view),
-    );
+    this.view = view;
+    const { words } = view;
+    this.node = el("div.screen");
+    /** @type {{node: HTMLElement, update: (news: News) => void, paint?: () => void}[]} */
+    this.parts = [
+      new Toolbar(view),
+      new Board(view, new Tooltip(this.node)),
+      new Figures(view),
+      new Choices(view),
+      new Curves(view),
+      new Trial(view),
+      new Report(view),
+    ];
     const [toolbar, board, figures, choices, curves, trial, report] = this.parts.map(
       (part) => part.node,
     );
@@ -46,7 +56,7 @@ export class Screen {
     this.node.append(toolbar, strip, el("div.main", {}, ...columns), report);
   }
 
-  /** @param {{scene: boolean, table: boolean, settled?: boolean}} news what has changed */
+  /** @param {News} news */
   update(news) {
     const { scene, state, words } = this.view;
     const where = fill(words.where, {
@@ -63,6 +73,7 @@ export class Screen {
     for (const part of this.parts) part.update(news);
   }
 
+  /** @param {Note} note */
   showNote({ tone, text }, training = false) {
     this.note.dataset.tone = tone;
     this.stop.hidden = !training;

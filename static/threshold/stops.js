@@ -1,6 +1,13 @@
 /** Finding rows in Python's table of thresholds, and wording what is found. */
 
-/** The index of the value nearest to `wanted`, in a rising list. */
+/** @import {Colors, Outcome} from "./messages.js" */
+import { count, fixed, number, significant } from "../lib/format.js";
+
+/**
+ * The index of the value nearest to `wanted`, in a rising list.
+ * @param {ArrayLike<number>} values
+ * @param {number} wanted
+ */
 export function stopNear(values, wanted) {
   let [low, high] = [0, values.length - 1];
   while (high - low > 1) {
@@ -11,23 +18,40 @@ export function stopNear(values, wanted) {
   return wanted - values[low] <= values[high] - wanted ? low : high;
 }
 
-/** A share to three decimals. */
-export const share = (value) => (Number.isFinite(value) ? value.toFixed(3) : "–");
+/** @param {number} value */
+export const share = (value) => fixed(value, 3);
 
-/** A probability, with the digits that it takes to see which side of the threshold it is on. */
+/**
+ * A total cost, in full. Its twin is `cost_text` in playground/analysis/threshold/explorer.py.
+ * @param {number} cost
+ */
+export const costText = (cost) =>
+  cost > 0 && cost < 1e-4 ? number(cost) : count(significant(cost, 15));
+
+/**
+ * A probability, with the digits that it takes to see which side of the threshold it is on, and
+ * that it is short of certain.
+ * @param {number} p
+ * @param {number} threshold
+ */
 export function beside(p, threshold) {
-  for (let digits = 3; digits < 17; digits++) {
-    const rounded = Number(p.toPrecision(digits));
-    if (rounded >= threshold === p >= threshold)
-      return rounded < 1e-4 && rounded ? rounded.toExponential() : `${rounded}`;
+  if (Number.isNaN(p)) return number(p);
+  for (let digits = 3; digits < 16; digits++) {
+    const near = significant(p, digits);
+    const sameSide = near >= threshold === p >= threshold;
+    if (sameSide && near < 1) return near > 0 && near < 1e-4 ? near.toExponential() : `${near}`;
   }
   return `${p}`;
 }
 
-/** The outcomes, in the matrix's reading order. */
+/** @type {Outcome[]} in the matrix's reading order */
 export const OUTCOMES = ["tp", "fn", "fp", "tn"];
 
-/** How each outcome is marked: the shape is the true class, and a mistake is hollow. */
+/**
+ * How each outcome is marked: the shape is the true class, and a mistake is hollow.
+ * @param {Colors} colors
+ * @returns {Record<Outcome, {shape: string, color: string, hollow?: boolean}>}
+ */
 export function looks({ positive, negative, error, series }) {
   return {
     tp: { shape: "triangle-up", color: positive },

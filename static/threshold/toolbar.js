@@ -1,10 +1,12 @@
 /** The slider, and the menus that say what it acts on. */
 
-import { el } from "../lib/dom.js";
+/** @import {News, View} from "./view.js" */
+import { el, setText } from "../lib/dom.js";
 import { explain } from "../lib/tooltip.js";
-import { field, numberBox, showMenu, showNumber } from "./fields.js";
+import { Box, field, Menu, numbered } from "./fields.js";
 
 const STEPS = 1000;
+/** @type {Record<string, number>} how many steps each key moves by */
 const KEYS = {
   ArrowLeft: -10,
   ArrowDown: -10,
@@ -15,8 +17,10 @@ const KEYS = {
 };
 
 export class Toolbar {
+  /** @param {View} view */
   constructor(view) {
-    const { words } = (this.view = view);
+    this.view = view;
+    const { words, catalog } = view;
     const release = () => view.release();
     this.slider = el("input", {
       type: "range",
@@ -24,22 +28,19 @@ export class Toolbar {
       max: 1,
       step: 1 / STEPS,
       "aria-label": words.threshold,
-      oninput: () => view.move(this.slider.valueAsNumber),
-      onkeydown: (event) => this.press(event),
+      style: `--negative: ${catalog.colors.negative}; --positive: ${catalog.colors.positive}`,
       // A drag that ends where it began raises no change event.
       onchange: release,
       onpointerup: release,
       onkeyup: release,
       onblur: release,
     });
-    for (const side of ["negative", "positive"])
-      this.slider.style.setProperty(`--${side}`, view.catalog.colors[side]);
-    this.exact = numberBox({ min: 0, max: 1, class: "exact", "aria-label": words.exact }, (value) =>
-      view.commit(value),
-    );
-    explain(this.exact, `${words.threshold_help} ${words.keys}`);
+    this.slider.oninput = () => view.move(this.slider.valueAsNumber);
+    this.slider.onkeydown = (event) => this.press(event);
+    this.exact = new Box(view, "threshold", { inputmode: "decimal", "aria-label": words.exact });
+    explain(this.exact.node, `${words.threshold_help} ${words.keys}`);
     const ends = el(
-      "div.row.soft.ends",
+      "div.row.wrap.soft.ends",
       { "aria-hidden": true },
       el("span", {}, words.lenient),
       el("span.push", {}, words.strict),
@@ -48,25 +49,26 @@ export class Toolbar {
       "div.dial",
       {},
       el("h2", {}, words.rule),
-      this.exact,
+      this.exact.node,
       el("div.track", {}, this.slider, ends),
     );
 
-    const menu = (action) =>
-      el("select", { onchange: ({ target }) => view.send({ do: action, name: target.value }) });
-    [this.split, this.weight, this.pin] = ["split", "reweight", "pin"].map(menu);
-    this.output = el("select", {
-      onchange: () => view.send({ do: "output", value: +this.output.value }),
-    });
+    this.output = new Menu((value) => view.send({ do: "output", value: Number(value) }));
+    this.split = new Menu((name) => view.send({ do: "split", name }));
+    this.weight = new Menu((name) => view.send({ do: "reweight", name }));
+    this.pin = new Menu((name) => view.send({ do: "pin", name }));
+    this.outputField = field("", this.output.node);
+    this.weightField = field(words.class_weight, this.weight.node, words.weight_help);
     const menus = [
-      field("", this.output),
-      field(words.rows, this.split, words.rows_help),
-      field(words.class_weight, this.weight, words.weight_help),
-      field(words["pin.label"], this.pin, words["pin.help"]),
+      this.outputField,
+      field(words.rows, this.split.node, words.rows_help),
+      this.weightField,
+      field(words["pin.label"], this.pin.node, words["pin.help"]),
     ];
     this.node = el("div.toolbar", {}, dial, el("div.menus", {}, ...menus));
   }
 
+  /** @param {KeyboardEvent} event */
   press(event) {
     if (!(event.key in KEYS)) return;
     event.preventDefault();
@@ -75,33 +77,35 @@ export class Toolbar {
     this.view.move(steps / STEPS);
   }
 
+  /** @param {News} news */
   update({ settled }) {
-    const { state, scene, words, locked } = this.view;
-    this.slider.disabled = this.exact.disabled = locked;
-    this.weight.disabled = state.locked.includes("class-weight");
-    this.weight.parentNode.hidden = !state.weights.length;
-    this.output.parentNode.hidden = scene.task === "binary";
-    this.output.previousSibling.textContent = words[`output.${scene.task}`] ?? "";
+    const { state, scene, words, locked, held } = this.view;
+    this.slider.disabled = this.exact.node.disabled = locked;
+    this.weight.node.disabled = state.locked.includes("class-weight");
+    this.weightField.hidden = !state.weights.length;
+    this.outputField.hidden = scene.task === "binary";
+    setText(this.outputField.children[0], words[`output.${scene.task}`] ?? "");
     if (!settled) return;
-    showMenu(this.output, [...scene.outputs.entries()], state.output);
-    showMenu(
-      this.split,
+    if (!held) this.exact.update();
+    this.output.show(numbered(scene.outputs), `${state.output}`);
+    this.split.show(
       state.splits.map((name) => [name, words[`split.${name}`]]),
       scene.split,
     );
-    showMenu(this.weight, state.weights, state.weight);
-    showMenu(
-      this.pin,
+    this.weight.show(state.weights, state.weight);
+    this.pin.show(
       [["", words["pin.none"]], ["now", words["pin.now"]], ...state.pinnable],
       state.pinned,
     );
   }
 
   paint() {
-    const { threshold } = this.view;
-    this.slider.value = threshold;
-    this.slider.setAttribute("aria-valuetext", threshold);
-    this.slider.style.setProperty("--at", threshold);
-    showNumber(this.exact, threshold);
+    const { threshold, state, held } = this.view;
+    const text = `${threshold}`;
+    this.slider.value = text;
+    this.slider.setAttribute("aria-valuetext", text);
+    this.slider.style.setProperty("--at", text);
+    if (held) this.exact.typing = false; // a finger on the slider leaves the focus in the box
+    if (!this.exact.typing && (held || threshold !== state.threshold)) this.exact.write(text);
   }
 }

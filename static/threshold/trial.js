@@ -1,10 +1,18 @@
 /** Type in a row, and see its probability and the decision. */
 
-import { el, fill, optionsOf, setText } from "../lib/dom.js";
-import { field, numberBox, numberIn, showNumber } from "./fields.js";
+/** @import {Cell} from "./messages.js" */
+/** @import {News, View} from "./view.js" */
+import { el, fill, setText } from "../lib/dom.js";
+import { significant } from "../lib/format.js";
+import { Box, field, Menu, numbered } from "./fields.js";
 import { beside } from "./stops.js";
 
 export class Trial {
+  /** @type {{node: HTMLElement, update: () => void}[]} */
+  controls = [];
+  form = ""; // what those were made for
+
+  /** @param {View} view */
   constructor(view) {
     this.view = view;
     this.title = el("h2");
@@ -20,62 +28,64 @@ export class Trial {
     );
   }
 
-  control({ column, categories }) {
-    const enter = (value) => this.view.send({ do: "type", cells: { [column]: value } });
-    if (categories.length)
-      return el(
-        "select",
-        { onchange: ({ target }) => enter(+target.value) },
-        ...optionsOf([...categories.entries()]),
-      );
-    return numberBox({ oninput: ({ target }) => enter(numberIn(target)) });
+  /** @param {Cell} cell */
+  control({ column, categories, typical }) {
+    const { view } = this;
+    const name = `cell-${column}`;
+    if (categories.length) {
+      const menu = new Menu((value) => view.enter(name, value, true));
+      const update = () =>
+        menu.show(numbered(categories), `${view.state.typed[column] ?? typical}`);
+      return { node: menu.node, update };
+    }
+    // An empty box stands for the typical value, which shows through it.
+    const box = new Box(view, name, { placeholder: significant(typical, 5) });
+    box.node.addEventListener("input", () => view.enter(name, box.node.value, false));
+    return box;
   }
 
-  update(news) {
+  /** @param {News} news */
+  update({ settled }) {
     const { scene, state, words } = this.view;
-    const key = JSON.stringify(scene.form);
-    if (key !== this.key) {
-      this.key = key;
-      this.controls = scene.form.map((column) => this.control(column));
+    const form = JSON.stringify(scene.form);
+    const rebuilt = form !== this.form;
+    if (rebuilt) {
+      this.form = form;
+      this.controls = scene.form.map((cell) => this.control(cell));
       this.fields.replaceChildren(
-        ...scene.form.map(({ title }, i) => field(title, this.controls[i])),
+        ...scene.form.map(({ title }, i) => field(title, this.controls[i].node)),
       );
     }
+    if (settled || rebuilt) for (const control of this.controls) control.update();
     setText(this.title, words[scene.customers ? "try.customer" : "try.row"]);
-    const notes = scene.report
-      ? [fill(words["try.likeliest"], { name: scene.outputs[state.tried.likeliest] })]
-      : [];
+
+    const notes = [];
+    if (state.tried && scene.report) {
+      notes.push(fill(words["try.likeliest"], { name: scene.outputs[state.tried.likeliest] }));
+    }
     const outside = scene.form.find(
       ({ column, low, high }) => state.typed[column] < low || state.typed[column] > high,
     );
-    if (outside) notes.push(fill(words["try.outside"], outside));
+    if (state.tried && outside) notes.push(fill(words["try.outside"], { name: outside.name }));
     setText(this.notes, notes.join(" "));
-    if (!news.settled) return;
-    scene.form.forEach(({ column, typical }, i) => {
-      // An empty box stands for the typical value, which shows through it.
-      const control = this.controls[i];
-      if (control.options) control.value = state.typed[column] ?? typical;
-      else {
-        control.placeholder = Number(typical.toPrecision(5));
-        showNumber(control, state.typed[column] ?? "");
-      }
-    });
   }
 
   paint() {
     const { scene, state, words, threshold, catalog } = this.view;
-    const [p] = state.tried.probability;
+    const p = state.tried?.probability[0] ?? NaN;
+    if (Number.isNaN(p)) {
+      setText(this.verdict, "–");
+      this.verdict.style.setProperty("--color", catalog.colors.muted);
+      return;
+    }
     const called = p >= threshold;
     const values = {
       p: beside(p, threshold),
       sign: called ? "≥" : "<",
       threshold,
-      name: scene.sides[+called],
+      name: scene.sides[Number(called)],
     };
-    setText(this.verdict, Number.isNaN(p) ? "–" : fill(words["try.verdict"], values));
-    this.verdict.style.setProperty(
-      "--color",
-      called ? catalog.colors.positive : catalog.colors.negative,
-    );
+    setText(this.verdict, fill(words["try.verdict"], values));
+    this.verdict.style.setProperty("--color", catalog.colors[called ? "positive" : "negative"]);
   }
 }

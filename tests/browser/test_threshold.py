@@ -198,3 +198,137 @@ def test_several_classes_get_the_full_matrix_and_any_one_goes_on_the_slider(visi
     report.get_by_role("button", name="Gentoo").click()
     expect(page.get_by_test_id("positive")).to_contain_text("species = Gentoo")
     expect(page.get_by_test_id("tp")).to_have_text(str(((rows.y == 2) & (p[:, 2] >= 0.5)).sum()))
+
+
+def retype(page, label, text):
+    box = page.get_by_label(label)
+    box.click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.press("Delete")
+    page.keyboard.type(text)
+    return box
+
+
+def expect_refused(page, box, text, message):
+    expect(page.get_by_test_id("note")).to_contain_text(message)
+    expect(page.get_by_test_id("note")).to_be_in_viewport()
+    expect(box).to_have_attribute("aria-invalid", "true")
+    expect(box).to_have_value(text)
+
+
+@pytest.mark.parametrize("width", [1366, 390])
+def test_a_refused_cost_or_wish_stays_in_its_box_and_chooses_nothing(visit, width):
+    page = opened(visit, viewport={"width": width, "height": 768})
+    rule = "A cost must be a number from 0 to 1,000,000,000. The figures still use 5."
+    for label, text, button, message in [
+        ("A miss costs", "", "Least cost", f"The box is empty. {rule}"),
+        ("A miss costs", "-5", "Least cost", f"“-5” is not allowed. {rule}"),
+        ("A miss costs", "−5", "Least cost", f"“−5” is not allowed. {rule}"),
+        ("Wanted recall", "80", "Recall ≥", "“80” is not allowed. A wanted precision or recall"),
+        ("Wanted precision", "", "Precision ≥", "The box is empty. A wanted precision or recall"),
+    ]:
+        box = retype(page, label, text)
+        page.get_by_role("button", name=button).click()
+        expect_refused(page, box, text, message)
+        expect_saved(page, "0.5")
+    box = retype(page, "Wanted recall", "0.9")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("note")).to_contain_text("On cv, recall 0.9")
+    expect(box).to_have_attribute("aria-invalid", "false")
+
+
+def test_a_typed_threshold_and_customer_are_refused_or_else_used_exactly(visit, credit):
+    page = opened(visit)
+    box = retype(page, "Exact value", "7")
+    page.keyboard.press("Tab")
+    expect_refused(page, box, "7", "The figures still use 0.5.")
+    slider(page).press("ArrowLeft")
+    expect_saved(page, "0.49")
+    expect(box).to_have_value("0.49")
+    expect(box).to_have_attribute("aria-invalid", "false")
+    retype(page, "Exact value", "0.12345678901234566").press("Enter")
+    expect_saved(page, "0.12345678901234566")
+
+    income = retype(page, "income ($)", "1e20")
+    page.keyboard.press("Tab")
+    expect_refused(page, income, "1e20", "“1e20” is not allowed. Use a number from −10¹⁵")
+    expect(page.get_by_test_id("verdict")).to_have_text("–")
+    retype(page, "income ($)", "42,000")
+    retype(page, "balance ($)", "1900.25")
+    p = credit.predict(np.array([[1900.25, 42_000, 0]])).item()
+    expect(page.get_by_test_id("verdict")).to_contain_text(f"p = {p:.3g} ≥ 0.12345678901234566")
+    expect(income).to_have_value("42,000")
+
+
+# The boxes and figures whose text is wider than they are, or that their card cuts off.
+CLIPPED = """root => [...root.querySelectorAll(".box, .verdict, .totals .row, .scores td")]
+  .filter((node) => node.offsetWidth)
+  .filter((node) => {
+    const own = node.getBoundingClientRect();
+    const card = node.closest(".card, .dial").getBoundingClientRect();
+    const cut = own.right > card.right || own.bottom > card.bottom;
+    return cut || node.scrollWidth > node.clientWidth;
+  })
+  .map((node) => node.value ?? node.textContent)"""
+
+
+@pytest.mark.parametrize("width", [1366, 390])
+def test_long_numbers_are_shown_whole(visit, credit, width):
+    page = opened(visit, viewport={"width": width, "height": 768})
+    page.get_by_label("Pin a second model").select_option("now")
+    rows = credit.setup.splits["cv"]
+    _, fp, fn, *_ = metrics.confusion_matrix_at_thresholds(rows.y, credit.predict(rows.x)[:, 0])
+    for miss, false_alarm in [(250_000, 40_000), (999_999_999, 123_456_789)]:
+        retype(page, "A miss costs", str(miss))
+        retype(page, "A false alarm costs", str(false_alarm))
+        page.get_by_role("button", name="Least cost").click(delay=200)
+        least = f"{(miss * fn + false_alarm * fp).min():,.0f}"
+        expect(page.get_by_test_id("note")).to_contain_text(f"cv is {least}, at")
+        expect(page.get_by_test_id("model-total")).to_have_text(least)
+        expect(page.get_by_test_id("baseline-total")).to_have_text(f"{66 * miss:,}")
+        assert page.get_by_test_id("explorer").evaluate(CLIPPED) == []
+    expect(page.get_by_test_id("cost-unit")).to_have_text("×109")
+
+    retype(page, "Wanted recall", "0.12345678901234566")
+    retype(page, "income ($)", "-999999999999999.9")
+    retype(page, "Exact value", "0.12345678901234566")
+    page.get_by_role("button", name="Reveal the test result").click()
+    expect(page.get_by_test_id("test-total")).to_be_visible()
+    assert page.get_by_test_id("explorer").evaluate(CLIPPED) == []
+
+
+def test_a_row_under_the_pointer_and_a_click_read_the_network_and_not_the_picture(visit):
+    page = opened(visit, "/threshold?dataset=spiral&hidden=8,8&epochs=300")
+    run = Run(Settings(dataset="spiral", hidden="8,8")).advance(epoch=300)
+    rows, plane = run.setup.splits["cv"], page.get_by_test_id("plane").bounding_box()
+    p = run.predict(rows.x)[:, 0]
+    steepest = np.abs(p - 0.5).argmin()
+    u, v = run.setup.plane.places(rows.x, rows.y)[steepest]
+    spot = plane["x"] + u * plane["width"], plane["y"] + (1 - v) * plane["height"]
+    page.mouse.move(*spot)
+    expect(page.get_by_test_id("tooltip")).to_contain_text(f"p = {p[steepest]:.3g}")
+
+    page.mouse.click(*spot)
+    cells = page.locator(".cells input")
+    expect(cells.first).not_to_have_value("")
+    shown = np.array([[float(cell.input_value()) for cell in cells.all()]])
+    expect(page.get_by_test_id("verdict")).to_contain_text(f"p = {run.predict(shown).item():.3g} ")
+
+
+def test_a_lesson_inherits_none_of_the_pages_choices(visit):
+    page = opened(visit)
+    page.get_by_label("Rows shown").select_option("train")
+    page.get_by_label("Pin a second model").select_option("now")
+    retype(page, "income ($)", "42000")
+    retype(page, "Wanted recall", "80").press("Enter")
+    expect(page.get_by_test_id("note")).to_contain_text("“80” is not allowed")
+    retype(page, "A miss costs", "20")
+    page.get_by_role("button", name="Learn").click()
+    page.get_by_role("link", name="Lessons").click()
+    page.get_by_role("button", name="When accuracy misleads").click()
+    expect(page.get_by_role("heading", name="When accuracy misleads")).to_be_visible()
+    page.get_by_role("button", name="Set it up").click()
+    first = {"Rows shown": "cv", "Pin a second model": "", "income ($)": ""}
+    for label, value in (first | {"Wanted recall": "0.8", "A miss costs": "5"}).items():
+        expect(page.get_by_label(label)).to_have_value(value)
+    expect(page.get_by_test_id("note")).to_contain_text("Always saying no")

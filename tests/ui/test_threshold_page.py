@@ -126,3 +126,22 @@ def test_a_report_and_a_reveal_both_count_as_looks_at_the_test_rows(app):
     page.session_state["visitor"].session.change(hidden="3")
     page.session_state["visitor"].session.run.advance(epoch=1)
     assert note() == "2,000 rows. Looks this visit: 2."
+
+
+def test_resetting_the_view_drops_every_choice_but_not_the_looks(app):
+    page = app("threshold", dataset="penguins", epochs="2")
+    old = feed_of(page)
+    old.explorer.reveal_test()
+    old.explorer.preferred_split = "train"
+    old.explorer.set_output(2)
+    old.explorer.pin_current()
+    old.boxes.enter("miss", "-5")
+    old.explorer.models.show_example()
+    session = page.session_state["visitor"].session
+    session.reset_view()
+    new = feed_of(page.run())
+    explorer = new.explorer
+    assert explorer.run is session.run
+    assert (explorer.split, explorer.output, explorer.pinned) == ("cv", 0, None)
+    assert (explorer.test_revealed, new.boxes.texts()["miss"]) == (False, "5")
+    assert explorer.test_looks.count(session.run.setup) == 1

@@ -14,11 +14,24 @@ from playground.experiment.setup import Setup, encode_rows
 from playground.metrics import choosing
 from playground.nn import Array, predict
 from playground.texts import Message, Problem
+from playground.texts.numbers import number, rounded
 from playground.training.run import Run
 from playground.training.session import Session
 
 MOST_COST = 10**9
 SNAPSHOT = 0  # the number of a model pinned here; kept runs count from 1
+
+
+def in_full(value: float) -> str:
+    """Every digit of a number, as the browser writes it: 0.00005, but 5e-7."""
+    if 0 < abs(value) < 1e-6:
+        return np.format_float_scientific(value, trim="-", exp_digits=1)
+    return np.format_float_positional(value, trim="-")
+
+
+def cost_text(cost: float) -> str:
+    """A total cost, as `costText` in static/threshold/stops.js writes it."""
+    return number(cost) if 0 < cost < 1e-4 else f"{rounded(cost, 12):,.15g}"
 
 
 class Explorer:
@@ -100,7 +113,9 @@ class Explorer:
             self.output = output
             self._rescore()
 
-    def set_threshold(self, threshold: float | str) -> None:
+    def set_threshold(self, threshold: float) -> None:
+        if not 0 <= threshold <= 1:
+            raise Problem("threshold.bad_threshold")
         self.models.for_editing().change(threshold=threshold)
 
     def set_cost(self, name: str, cost: float) -> None:
@@ -133,8 +148,8 @@ class Explorer:
         self.set_threshold(threshold)
         counts = table.at(threshold)
         figures = {name: float(getattr(counts, name)) for name in ("f1", "precision", "recall")}
-        cost = float(counts.cost(**self.costs))
-        return Message(f"threshold.chose.{goal}", split=where, at=threshold, cost=cost, **figures)
+        at, cost = in_full(threshold), cost_text(float(counts.cost(**self.costs)))
+        return Message(f"threshold.chose.{goal}", split=where, at=at, cost=cost, **figures)
 
     def reveal_test(self) -> None:
         if not len(self.run.setup.splits["test"].y):
@@ -187,12 +202,12 @@ class Explorer:
         for c, value in values.items():
             if value is None or not 0 <= c < len(columns):
                 typed.pop(c, None)
+            elif not abs(value) <= 1e15:
+                raise Problem("threshold.bad_cell")
             elif columns[c].categories:
                 typed[c] = float(np.clip(np.round(value), 0, len(columns[c].categories) - 1))
-            elif abs(value) <= 1e15:
-                typed[c] = value
             else:
-                raise Problem("threshold.bad_cell")
+                typed[c] = value
         self.typed = typed
 
     def tried_row(self) -> tuple[Array, Array]:

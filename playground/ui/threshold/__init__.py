@@ -23,12 +23,12 @@ def note_arrival() -> None:
 
 
 def _feed() -> Feed:
-    if "threshold-feed" not in st.session_state:
-        guest = visitor()
-        st.session_state["threshold-feed"] = Feed(
-            Explorer(guest.session, shelf(), guest.test_looks)
-        )
-    feed: Feed = st.session_state["threshold-feed"]
+    """After `Session.reset_view`, a new one: every choice made on this page goes with the old."""
+    guest = visitor()
+    feed: Feed | None = st.session_state.get("threshold-feed")
+    if feed is None or feed.view_resets != guest.session.view_resets:
+        feed = Feed(Explorer(guest.session, shelf(), guest.test_looks))
+        st.session_state["threshold-feed"] = feed
     return feed
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from playground.analysis.threshold.boxes import Boxes
 from playground.analysis.threshold.explorer import Explorer
 from playground.texts import Message, Problem
 from playground.ui.address import address_state
@@ -16,12 +17,14 @@ from playground.ui.visitor import visitor
 class Event(BaseModel):
     n: int
     do: Literal[
-        "threshold", "split", "output", "cost", "wanted", "choose", "reveal", "pin", "reweight",
-        "stop", "type",
+        "threshold", "split", "output", "enter", "choose", "reveal", "pin", "reweight", "stop",
+        "place",
     ]  # fmt: skip
     name: str = ""
-    value: float | None = None  # None for a field that holds no number
-    cells: dict[int, float | None] = {}
+    value: float = math.nan
+    text: str = ""  # what a box holds
+    finished: bool = True  # whether the visitor has stopped typing it
+    cells: dict[int, float] = {}
 
 
 class Ask(Envelope):
@@ -30,7 +33,8 @@ class Ask(Envelope):
 
 class Feed:
     def __init__(self, explorer: Explorer) -> None:
-        self.explorer, self._link = explorer, Link()
+        self.explorer, self.boxes, self._link = explorer, Boxes(explorer), Link()
+        self.view_resets = explorer.models.own.view_resets
         self.retraining = False  # whether the component is showing training that it asked for
         self._notice: tuple[str, Message] | None = None  # about the latest event
         self._noticed: object = None  # the state of things that the notice is about
@@ -56,23 +60,19 @@ class Feed:
         return run.settings, run.step
 
     def _act(self, event: Event) -> None:
-        explorer, name = self.explorer, event.name
-        value = math.nan if event.value is None else event.value
+        explorer, boxes, name, value = self.explorer, self.boxes, event.name, event.value
         match event.do:
             case "threshold":
-                explorer.set_threshold("" if event.value is None else value)
+                explorer.set_threshold(value)
+                boxes.forget("threshold")
             case "split":
                 explorer.preferred_split = name
             case "output" if math.isfinite(value):
                 explorer.set_output(int(value))
-            case "cost" if name in explorer.costs:
-                explorer.set_cost(name, value)
-            case "wanted" if name in explorer.wanted:
-                explorer.set_wanted(name, value)
+            case "enter":
+                boxes.enter(name, event.text, event.finished)
             case "choose" if name in ("f1", "cost", *explorer.wanted):
-                if name in explorer.wanted:
-                    explorer.set_wanted(name, value)
-                self._notice = "done", explorer.choose(name)
+                self._notice = "done", boxes.choose(name)
             case "reveal":
                 explorer.reveal_test()
             case "pin" if name == "now":
@@ -84,7 +84,7 @@ class Feed:
                 self.retraining = True
             case "stop":
                 explorer.models.shown.pause()
-            case "type":
+            case "place":
                 explorer.type_in(event.cells)
 
     def answer(self) -> dict[str, object]:
@@ -100,9 +100,9 @@ class Feed:
             else:
                 explorer.refresh()
                 fresh = self._notice if self._noticed == self._standing() else None
-                note = fresh or parts.standing_note(explorer)
+                note = fresh or parts.standing_note(explorer, self.boxes)
                 answer = self._link.answer(self._parts(lang))
-                answer["state"] = parts.state(explorer, lang)
+                answer["state"] = parts.state(explorer, self.boxes, lang)
         answer["note"] = {"tone": note[0], "text": note[1].render(lang)}
         return answer | {"training": self.retraining, "wait": 0.1, "address": address_state()}
 

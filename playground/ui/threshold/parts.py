@@ -3,6 +3,7 @@
 import numpy as np
 
 from playground.analysis.kept import Kept
+from playground.analysis.threshold.boxes import Boxes
 from playground.analysis.threshold.explorer import SNAPSHOT, Explorer
 from playground.analysis.threshold.scoring import stops
 from playground.charts import scene, threshold
@@ -123,21 +124,30 @@ def looks_note(explorer: Explorer, lang: str) -> str:
     return text("threshold.seen" if looks else "threshold.sealed", lang, rows=rows, count=looks)
 
 
-def state(explorer: Explorer, lang: str) -> dict[str, object]:
+def _tried(explorer: Explorer) -> dict[str, object]:
+    x, probabilities = explorer.tried_row()
+    return {
+        "place": explorer.run.setup.plane.places(x, np.zeros(1)),
+        "probability": probabilities[explorer.output : explorer.output + 1],
+        "likeliest": int(probabilities.argmax()),
+    }
+
+
+def state(explorer: Explorer, boxes: Boxes, lang: str) -> dict[str, object]:
     """What the controls show. It is small, and goes with every answer."""
     run, test = explorer.run, None
     if explorer.test_revealed:
         at = np.array([explorer.threshold])
         test = threshold.summary(explorer.scored("test").table, at, explorer.costs)
-    x, probabilities = explorer.tried_row()
     return {
+        "viewResets": explorer.models.own.view_resets,
         "model": model_name(run.setup, lang, run.epoch),
         "threshold": explorer.threshold,
         "locked": sorted(explorer.models.shown.locked),
         "splits": explorer.splits,
         "output": explorer.output,
-        "costs": explorer.costs,
-        "wanted": explorer.wanted,
+        "boxes": boxes.texts(),
+        "refused": list(boxes.refusals()),
         "weight": run.settings.spelled()["class-weight"],
         "weights": _class_weights(explorer, lang),
         "pinned": str(explorer.pinned.number) if explorer.pinned else "",
@@ -146,18 +156,16 @@ def state(explorer: Explorer, lang: str) -> dict[str, object]:
         "testNote": looks_note(explorer, lang),
         "test": test,
         "typed": explorer.typed,
-        "tried": {
-            "place": run.setup.plane.places(x, np.zeros(1)),
-            "probability": probabilities[explorer.output : explorer.output + 1],
-            "likeliest": int(probabilities.argmax()),
-        },
+        "tried": _tried(explorer) if boxes.row_is_readable else None,
     }
 
 
-def standing_note(explorer: Explorer) -> tuple[str, Message]:
+def standing_note(explorer: Explorer, boxes: Boxes) -> tuple[str, Message]:
     """The one thing most worth saying about the model on show, and its tone."""
     run, scored = explorer.run, explorer.scored()
     where = Message(f"data.split.{explorer.split}")
+    if refusals := list(boxes.refusals().values()):
+        return "problem", refusals[-1]
     if trouble := explorer.models.shown.problem or (run.status == "diverged" and explain(run)):
         return "problem", trouble
     if not scored.positive.any():

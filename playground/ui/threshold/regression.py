@@ -7,7 +7,7 @@ from playground.analysis.threshold.explorer import Explorer
 from playground.charts import residuals
 from playground.data.names import axis_title
 from playground.metrics.regression import errors
-from playground.texts.numbers import number
+from playground.texts.numbers import number, rounded
 from playground.training.explain import explain
 from playground.ui.naming import model_name
 from playground.ui.threshold.parts import looks_note
@@ -29,11 +29,14 @@ def _split_control(explorer: Explorer) -> str:
         label_visibility="collapsed",
         **tied("threshold-split", None if explorer.test_revealed else explorer.split, explore),
     )
+    return "test" if explorer.test_revealed else explorer.split
+
+
+def _reveal_button(explorer: Explorer) -> None:
     closed = explorer.test_revealed or not len(explorer.run.setup.splits["test"].y)
-    st.button(t("threshold.reveal"), on_click=explorer.reveal_test, disabled=closed)
     if note := looks_note(explorer, visitor().lang):
         st.caption(md(note), width="content")
-    return "test" if explorer.test_revealed else explorer.split
+    st.button(t("threshold.reveal"), on_click=explorer.reveal_test, disabled=closed)
 
 
 def show_regression(explorer: Explorer) -> None:
@@ -47,6 +50,7 @@ def show_regression(explorer: Explorer) -> None:
         rows = splits[split]
         where = t("threshold.fit.where", split=t(f"data.split.{split}"), rows=len(rows.y))
         st.markdown(md(f"{model_name(run.setup, lang, run.epoch)} · {where}"), width="stretch")
+        _reveal_button(explorer)
     with np.errstate(all="ignore"):  # a diverged network may overflow
         fit = residuals.Fitted(split, rows.y, run.predict(rows.x)[:, 0])
         own = errors(fit.actual, fit.predicted)
@@ -57,7 +61,7 @@ def show_regression(explorer: Explorer) -> None:
     figures = (residuals.predicted_figure, residuals.residual_figure, residuals.spread_figure)
     for column, name, value, rival in zip(st.columns(3), own._fields, own, baseline, strict=True):
         # A tiny R² is as good as none, but a tiny error may be all that the units allow.
-        ours, theirs = (number(round(v, 3) + 0 if name == "r2" else v) for v in (value, rival))
+        ours, theirs = (number(rounded(v, 3) if name == "r2" else v) for v in (value, rival))
         with column.container(border=True, gap=None):
             st.metric(t(f"threshold.fit.{name}"), ours)
             st.caption(t("threshold.fit.baseline", value=theirs))
