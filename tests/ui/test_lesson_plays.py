@@ -363,3 +363,11 @@ def test_each_step_is_unmet_until_the_learner_does_what_it_says(app, name, seed)
         me.start_again()
         assert me.done() == 0
         assert name not in STUDIES or (me.test.info and not me.test.get("plotly_chart"))
+
+
+def test_starting_again_halfway_takes_the_measurement_off_the_page(app):
+    me = Learner(app, "transfer", 0)
+    me.measure("transfer")
+    assert me.done() == 1 and me.test.get("plotly_chart")
+    me.start_again()
+    assert me.done() == 0 and not me.test.get("plotly_chart")
