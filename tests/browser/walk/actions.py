@@ -85,6 +85,13 @@ def press_keys(visitor, rng):
         visitor.page.keyboard.press(key)
 
 
+@action(25)
+def close_menu(visitor, rng):
+    visitor.find("[role=menu], [role=listbox], [data-testid=stPopoverBody]")
+    visitor.say("press Escape to close the menu")
+    visitor.page.keyboard.press("Escape")
+
+
 @action(50)
 def use_any_control(visitor, rng):
     controls = [control for control in visitor.controls() if not control["inMenu"]]
