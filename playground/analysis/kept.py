@@ -28,11 +28,13 @@ class Kept:
     checkpoint: Checkpoint
     epochs: Array  # (records,)
     curves: Array  # (records, 1, fields), as a History holds them
+    last_record: Array  # as it was made, where `curves` ends with the run as it stands
     status: str
 
     @staticmethod
     def of(run: Run, number: int = 1) -> "Kept":
-        history = run.history.epochs.copy(), run.history.values.copy()
+        shown, recorded = run.history, run.fit.history
+        history = shown.epochs.copy(), shown.values.copy(), recorded.values[-1].copy()
         return Kept(number, run.experiment, run.setup, run.checkpoint(), *history, run.status)
 
     @property
@@ -60,6 +62,7 @@ class Kept:
         # Only live settings can have changed since the start, so the data is the same.
         run, history = Run(self.experiment, base=self.setup.base), History(*self.curves.shape[1:])
         history.load(self.epochs, self.curves)
+        history.values[-1] = self.last_record
         run.restore(self.checkpoint, history)
         return run
 

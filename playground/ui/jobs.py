@@ -32,6 +32,13 @@ def find_job(name: str, about: object = None) -> Job[Any] | None:
     return job if started_for == about else None
 
 
+def forget_jobs(page: str) -> None:
+    """A page shows a job's result for as long as the job is there, finished or not."""
+    jobs = st.session_state.get("jobs", {})
+    for name in [name for name in jobs if name.startswith(f"{page}-")]:
+        jobs.pop(name)[1].cancel()
+
+
 def keep_drawing(draw: Callable[[], None], going: Callable[[], bool]) -> None:
     """Call `draw` now, and again and again for as long as something is `going`."""
     started = going()

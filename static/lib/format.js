@@ -73,8 +73,6 @@ export function number(value) {
   return fixed(value, Math.abs(rounded(value, 3)) < 100 ? 3 : 0);
 }
 
-export { number as figure };
-
 /**
  * The shortest label for a tick: 20k and 1.5M, but 10,010.
  * @param {number} value

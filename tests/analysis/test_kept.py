@@ -38,6 +38,15 @@ def test_a_kept_run_holds_still_and_reopens_to_carry_on_as_the_original_did():
     np.testing.assert_equal((kept.network.params, kept.curves), (weights, curves))
 
 
+def test_a_run_kept_just_after_an_edit_shows_it_and_reopens_with_its_record_unchanged():
+    run = Run(Settings()).advance(epoch=5)
+    run.edit(SetWeight(0, 0, 0, 9))
+    kept = Kept.of(run)
+    assert kept.curves[-1, 0, 0] == pytest.approx(kept.scores["train"]["loss"], rel=1e-5)
+    again = kept.reopened().advance(epoch=8).history.figure("j_train")
+    assert np.array_equal(again, Run(run.experiment).advance(epoch=8).history.figure("j_train"))
+
+
 def test_a_reopened_run_can_be_rewound():
     again = Kept.of(Run(Settings()).advance(epoch=20)).reopened()
     again.seek(8)

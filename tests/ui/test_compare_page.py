@@ -86,6 +86,16 @@ def test_every_kind_of_experiment_can_be_kept_and_swept(app, query):
     assert not page.exception and page.get("plotly_chart")
 
 
+def test_showing_test_figures_counts_as_a_look_at_each_kept_model(app):
+    page = app("compare")
+    keep(page, 1)
+    keep(page, 2)
+    looks, setup = page.session_state["visitor"].test_looks, session_of(page).run.setup
+    assert looks.count(setup) == 0
+    page.toggle(key="compare-test-en").set_value(True).run()
+    assert looks.count(setup) == 2
+
+
 def test_a_blank_plane_can_be_kept_and_says_why_it_cannot_be_swept(app):
     page = app("compare", dataset="blank")
     keep(page)

@@ -16,7 +16,7 @@ from playground.experiment.setup import Setup, base_for
 from playground.nn import HEADS, Array, Network, logits
 from playground.nn.streams import stream
 from playground.texts import Message, Problem
-from playground.training.explain import explain
+from playground.training.explain import explain, joined, trouble
 from playground.training.run import Run
 from playground.training.session import Session
 
@@ -166,7 +166,10 @@ class Desk:
             elif self._goal and self.is_training(current):
                 session.seek(min(self._goal[1], run.epoch + STRIDE))
             curves = run.history.epochs.copy(), run.history.values[:, 0, :4].copy()
-            figures, note = run.fit.figures()[0], session.problem or explain(run)
+            figures, note = (
+                run.fit.figures()[0],
+                session.problem or joined(explain(run), trouble(run)),
+            )
             return Snapshot(run.setup, run.network.copy(), run.epoch, *curves, figures, note)
 
     def draw(self, strokes: list[Array]) -> None:

@@ -211,6 +211,8 @@ def _differences(runs: Sequence[Kept], histograms: Sequence[Histogram]) -> None:
             t("compare.kept.show_test"),
             help=t("compare.kept.show_test_help"),
         )
+    for kept in runs if test else ():
+        visitor().test_looks.add(kept.setup, kept.network)
     settings, figures = _settings_table(runs), _figures_table(runs, histograms, test)
     rows = [[name, *cells] for name, cells in (settings | figures).items()]
     bar.download_button(

@@ -95,9 +95,11 @@ def reading_view(shot: Snapshot) -> None:
     splits = [name for name, rows in shot.setup.splits.items() if len(rows.y)]
     if not splits:
         return
-    split = desk().split if desk().split in splits else splits[-1]
+    split = desk().split if desk().split in splits else splits[0]
     rows = shot.setup.splits[split]
     found = review(shot.network, rows)
+    if split == "test":
+        visitor().test_looks.add(shot.setup, shot.network)
     with matrix.card(t("digits.confusion"), help=t("digits.confusion_help")):
         pick = partial(setattr, desk(), "split")
         choose("split", splits, split, pick, label_visibility="collapsed", size="small")

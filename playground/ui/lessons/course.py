@@ -17,6 +17,7 @@ from playground.ui.descent import descent_state, set_up_descent
 from playground.ui.diagnose import desk as diagnose
 from playground.ui.digits.controls import desk as digits_desk
 from playground.ui.inside import inside_state, set_up_inside
+from playground.ui.jobs import forget_jobs
 from playground.ui.kept import shelf
 from playground.ui.visitor import visitor
 
@@ -34,20 +35,13 @@ def course() -> Course:
     return own
 
 
-def _forget_jobs(page: str) -> None:
-    """A page shows a job's result for as long as the job is there, finished or not."""
-    jobs = st.session_state.get("jobs", {})
-    for name in [name for name in jobs if name.startswith(f"{page}-")]:
-        jobs.pop(name)[1].cancel()
-
-
 def _set_up_diagnose(**choices: Any) -> None:
-    _forget_jobs("diagnose")
+    forget_jobs("diagnose")
     vars(diagnose.desk()).update(vars(diagnose.Desk(**choices)))
 
 
 def _set_up_digits(**choices: Any) -> None:
-    _forget_jobs("digits")
+    forget_jobs("digits")
     digits_desk().set_up(**choices)
 
 
