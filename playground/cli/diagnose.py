@@ -103,7 +103,7 @@ def _remedy_line(remedy: Remedy, j_cv: float) -> str:
         return f"{name}{effect}: {remedy.reason}" if remedy.reason else name + effect
     flags = shlex.join(word for k, v in remedy.values.items() for word in (f"--{k}", v))
     change = shown_change(remedy.change, j_cv)
-    if not remedy.new_cv:
+    if remedy.compared and not remedy.new_cv:
         change += f" ({shown_interval(remedy.paired)})"
     return f"{name}{shown(remedy.j_cv):>9}  {change:<26} {effect:<13} {flags}"
 

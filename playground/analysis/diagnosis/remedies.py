@@ -42,9 +42,13 @@ class Remedy(NamedTuple):
     j_cv: float = math.nan  # once applied: the mean over the starts
     own_j_cv: float = math.nan  # and that of the experiment's own start, if it has cv rows
     change: float = math.nan  # in J_cv, from the model as it is
-    paired: Change = Change()  # on the same cv rows; its mean is `change` unless `new_cv`
+    paired: Change = Change()  # on the same cv rows, if there are enough of them
     new_cv: bool = False  # whether applying it splits the rows afresh
     reason: Message | None = None  # why it cannot be tried
+
+    @property
+    def compared(self) -> bool:
+        return math.isfinite(self.paired.mean)
 
     @property
     def margin(self) -> float:
@@ -310,15 +314,18 @@ def _measured(
         return Remedy(name, "diverged", values)
     j_cv, change = float(after.mean()), float(after.mean() - before.mean())
     own_j_cv = math.nan if changed.borrowed_cv else float(after[0].mean())
-    if new_cv := "samples" in values:
-        # The two J_cv are on different rows, so only a comparison on the new ones says which is
-        # the better model.
+    remedy = Remedy(name, "few_rows", values, j_cv, own_j_cv, change, new_cv="samples" in values)
+    if remedy.new_cv:
         fair = subject.unseen(changed)
+        after = after[:, fair]
+    if after.shape[1] < FEWEST_ROWS:
+        return remedy
+    if remedy.new_cv:
+        # The two J_cv are on different rows, so only the new ones can say which model is better.
         rows = encoded_for(subject.setup, changed.cv.take(fair))
-        before, after = _cv_losses(replace(subject, cv=rows), own), after[:, fair]
+        before = _cv_losses(replace(subject, cv=rows), own)
     paired = paired_change(before, after)
-    effect = "few_rows" if after.shape[1] < FEWEST_ROWS else _effect(change, paired)
-    return Remedy(name, effect, values, j_cv, own_j_cv, change, paired, new_cv)
+    return remedy._replace(effect=_effect(change, paired), paired=paired)
 
 
 def try_remedies(

@@ -88,7 +88,7 @@ def remarks_on(ranking: Ranking) -> list[Message]:
         else:
             remarks.append(Message("diagnose.remedies.no_gain"))
     for remedy in ranking.remedies:
-        if remedy.new_cv:
+        if remedy.new_cv and remedy.compared:
             ends = {"before": shown(remedy.paired.before), "after": shown(remedy.paired.after)}
             interval = shown_interval(remedy.paired)
             remarks.append(Message("diagnose.remedies.new_cv", **ends, interval=interval))

@@ -71,6 +71,7 @@ def _row(remedy: Remedy, evidence: Evidence, j_cv: float) -> str:
             f" <small>{markup(remedy.reason or effect)}</small></div></div>"
         )
     change = describe(remedy.values, evidence.subject.setup)
+    interval = _interval(remedy.paired) if remedy.compared else ""
     own = t("diagnose.remedies.own", j_cv=shown(remedy.own_j_cv))
     own = f"<small>{markup(own)}</small>" if math.isfinite(remedy.own_j_cv) else ""
     return (
@@ -78,7 +79,7 @@ def _row(remedy: Remedy, evidence: Evidence, j_cv: float) -> str:
         f' style="--tone:{_TONES.get(remedy.effect, palette.MUTED)}">'
         f"<div><b>{markup(name)}</b><small>{markup(change)}</small></div>"
         f"<div><span>{shown_change(remedy.change, j_cv)}</span>{own}"
-        f"<div>{_interval(remedy.paired)}<small>{markup(effect)}</small></div></div></div>"
+        f"<div>{interval}<small>{markup(effect)}</small></div></div></div>"
     )
 
 

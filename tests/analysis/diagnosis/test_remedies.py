@@ -86,6 +86,16 @@ def test_rows_of_a_table_that_are_merely_alike_still_count_as_unseen(subject):
     )
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_more_data_whose_cv_rows_were_all_trained_on_is_not_compared(subject, seed):
+    model = subject(
+        f"dataset=upload&samples=10&split=80/10/10&epochs=8&seed={seed}", table_of(11, 2)
+    )
+    ranking = ranking_for(model, ["more_data"])
+    assert (ranking.remedies[0].effect, ranking.remedies[0].compared) == ("few_rows", False)
+    assert [str(remark) for remark in remarks_on(ranking)] == ["None clearly lowers J_cv."]
+
+
 def test_more_data_is_not_credited_with_more_training(subject):
     [more] = ranking_for(subject("epochs=20"), ["more_data"]).remedies
     # 240 rows make 8 updates an epoch, and 1,200 make 38.
