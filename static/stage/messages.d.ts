@@ -46,6 +46,8 @@ export interface Rows {
   places: Float32Array;
   labels: Uint8Array;
   splits: Uint8Array;
+  /** Empty unless the task is regression. */
+  targets: Float32Array;
 }
 
 export interface Input {

@@ -6,7 +6,7 @@
 /** @import {Axis} from "../lib/format.js" */
 /** @import {HeldPoint, Rows} from "./messages.js" */
 /** @import {Stage} from "./stage.js" */
-import { along, rounded } from "../lib/format.js";
+import { along, rounded, significant } from "../lib/format.js";
 
 /**
  * @typedef {object} Point
@@ -66,6 +66,17 @@ export class PointSet {
       if (Math.round(((near - axis.low) / span) * grid) === Math.round(place * grid)) return near;
     }
     return value;
+  }
+
+  /**
+   * A point's target in a regression: a row's own, or the level that a placed point has.
+   * @param {Point} point
+   */
+  targetOf({ id, index = 0, label }) {
+    const { points, scene, catalog } = this.stage;
+    const { low, high } = scene.target;
+    if (id !== undefined) return significant(points.targets[index], 5);
+    return significant(low + (label / catalog.limits.levels) * (high - low), 8);
   }
 
   /** Work out `rows` and `placed` again. */

@@ -85,13 +85,12 @@ export class Probe {
    * @param {Coordinates} at
    */
   #pointLines(at) {
-    const { scene, sketch, words, catalog } = this.stage;
+    const { scene, sketch, words } = this.stage;
     const [u, v] = scene.axes.map(({ low, high }, i) => (at[i] - low) / (high - low));
     const [point] = sketch.near(u, v, 2 / this.plane.side);
     if (!point || scene.showsTarget) return [];
     const answer =
-      scene.classes[point.label]?.name ??
-      withUnit(scene.target, along(scene.target, point.label / catalog.limits.levels));
+      scene.classes[point.label]?.name ?? withUnit(scene.target, sketch.targetOf(point));
     return [`${scene.target.name}: ${answer} (${words[`splits.${point.split}`]})`];
   }
 

@@ -145,7 +145,7 @@ export class PointTable {
           key: "label",
           title: target.title,
           axis: target,
-          write: ({ label }) => significant(target.low + label * this.targetStep, 8),
+          write: (point) => sketch.targetOf(point),
           read: (shown) => Math.round((shown - target.low) / this.targetStep),
         };
     const splits = [0, 1, 2].map((i) => words[`splits.${i}`]);
@@ -178,7 +178,7 @@ export class PointTable {
 
     const inSteps = scene.task === "regression" && !scene.showsTarget;
     const step = { name: scene.target.name, step: count(significant(this.targetStep, 4)) };
-    setText(this.remark, `${words.yours_first} ${inSteps ? fill(words.in_steps, step) : ""}`);
+    setText(this.remark, inSteps ? fill(words.in_steps, step) : words.yours_first);
   }
 
   /**

@@ -44,6 +44,15 @@ def test_a_new_point_is_typed_and_reads_back_as_typed(visit):
     expect(income).to_have_value("42000")
 
 
+def test_a_regression_row_shows_its_own_target(visit):
+    page = visit("/?dataset=hills")
+    tab(page, "Points")
+    rows = Run(Settings(dataset="hills")).setup.splits["train"]
+    for i in range(5):
+        shown = page.get_by_label(f"Point {i + 1}: y").input_value()
+        assert float(shown) == pytest.approx(rows.y[i], rel=1e-4)
+
+
 def drag(page, start, end):
     page.mouse.move(*pixel_at(page, *start))
     page.mouse.down()

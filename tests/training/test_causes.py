@@ -49,7 +49,7 @@ def test_a_penalty_that_flattens_the_network_is_named(penalty):
 
 def test_a_penalty_is_not_blamed_where_the_network_does_no_better_without_it():
     sentence = said(hidden="none", l2=0.001)
-    assert "penalty" not in sentence and "no hidden layer" in sentence
+    assert "penalty" not in sentence and "adding a hidden layer" in sentence
 
 
 def test_a_start_at_zero_and_unscaled_inputs_are_named():

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from playground.analysis.learning_curve import LearningCurve, learning_curve, over_starts
-from playground.charts import frames, scene
+from playground.charts import frames
 from playground.charts.weights import weight_window
 from playground.data.plane import Point
 from playground.experiment import shape
@@ -177,7 +177,7 @@ class Feed:
         limits = hash((session.locked, session.hidden))
         return {
             "catalog": (lang, lambda: {**parts.catalog(lang), "words": words("stage")}),
-            "points": (self._picture, lambda: scene.data_points(session.run.setup)),
+            "points": (self._picture, lambda: parts.rows(session.run.setup)),
             "scene": (
                 (session.revision, session.run.applied, limits, lang),
                 lambda: {

@@ -75,6 +75,13 @@ def catalog(lang: str) -> dict[str, object]:
     }
 
 
+def rows(setup: Setup) -> dict[str, object]:
+    """The rows that are drawn. A regression's labels are rounded, so its targets come too."""
+    points = scene.data_points(setup)
+    targets = setup.data.y[points["ids"]] if setup.data.task == "regression" else ()
+    return {**points, "targets": np.array(targets, np.float32)}
+
+
 def preset_name(session: Session) -> str | None:
     return _PRESETS.get(session.settings)
 
