@@ -31,7 +31,7 @@ def free_port() -> int:
 
 
 def wait_for(url: str, process: subprocess.Popen[bytes]) -> None:
-    for _ in range(600):
+    for _ in range(3000):  # five minutes, since run.py may have to set itself up first
         try:
             urllib.request.urlopen(f"{url}/_stcore/health", timeout=5).close()
             return

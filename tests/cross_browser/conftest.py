@@ -1,0 +1,78 @@
+import os
+import shutil
+import site
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from benchmarks import harness
+from tests.cross_browser.engines import ENGINES, Missing
+from tests.cross_browser.page import Page, Part
+
+SHIPPED = ["playground", "pages", "static", ".streamlit", "requirements"]
+SHIPPED_FILES = ["app.py", "run.py", "pyproject.toml", "requirements.txt", "README.md", "LICENSE"]
+
+
+@pytest.fixture(scope="package")
+def copy(tmp_path_factory):
+    """A new copy of the project, whose pages note their script errors."""
+    copy = tmp_path_factory.mktemp("copy")
+    for name in SHIPPED:
+        shutil.copytree(harness.ROOT / name, copy / name)
+    for name in SHIPPED_FILES:
+        shutil.copy(harness.ROOT / name, copy)
+    first = copy / "static/lib/fresh.js"  # every component waits for this module
+    first.write_bytes(Path(__file__).with_name("watch.js").read_bytes() + first.read_bytes())
+    for path in (copy / "static").rglob("*"):
+        os.utime(path, (1e9, 1e9))  # a browser keeps an old file the longest
+    return copy
+
+
+@pytest.fixture(scope="package")
+def server(copy):
+    """Started by the README's command, `python3 run.py`."""
+    env = {
+        "PATH": "",  # so there is no Node
+        "PYTHONPATH": os.pathsep.join(site.getsitepackages()),  # lent, to spare a download
+    }
+    with harness.server([sys.executable, "run.py"], cwd=copy, env=env) as running:
+        yield running
+
+
+@pytest.fixture(scope="package", params=ENGINES)
+def engine(request):
+    return request.param
+
+
+@pytest.fixture(scope="package")
+def browser(engine, tmp_path_factory):
+    """The driver, and the folder that it downloads to."""
+    folder = tmp_path_factory.mktemp(engine)
+    with ExitStack() as stack:
+        try:
+            driver = stack.enter_context(ENGINES[engine](folder))
+        except Missing as missing:
+            stop = pytest.fail if os.environ.get("NN_PLAYGROUND_ALL_BROWSERS") else pytest.skip
+            stop(str(missing))
+        driver.set_window_size(1366, 900)
+        yield driver, folder
+
+
+@pytest.fixture
+def page(browser, server):
+    driver, downloads = browser
+    page = Page(driver, server.url, downloads)
+    yield page
+    try:
+        page.look(Part("body"))
+    finally:
+        page.open("/_stcore/health")
+        driver.execute_script("localStorage.clear(); sessionStorage.clear()")
+
+
+@pytest.fixture
+def finger(engine):
+    """The kind of pointer to tap with. WebKit's driver has only a mouse."""
+    return "mouse" if engine == "webkit" else "touch"

@@ -1,0 +1,64 @@
+"""Every page opens, with no error box and no script error."""
+
+import os
+
+import pytest
+
+from playground.ui.shell import ICONS
+from tests.cross_browser.page import Part, button, part
+
+# The last thing that each page draws.
+DRAWN = {
+    "playground": part("plane"),
+    "threshold": part("precision"),
+    "diagnose": part("learning-curve"),
+    "compare": Part(".st-key-keep-current"),
+    "lessons": button("Set it up"),
+    "descent": Part("[data-testid=bowl][data-axes]"),
+    "inside": Part("svg .chosen"),
+    "digits": part("pad"),
+    "teach": Part(".st-key-teach-link code"),
+    "data": Part(".st-key-table-example"),
+}
+
+
+def opened(page, name):
+    page.open("/" if name == "playground" else f"/{name}")
+    page.wait(DRAWN[name])
+    page.wait(button("Share"), lambda seen: seen.ready)
+
+
+@pytest.mark.parametrize("name", ICONS)
+def test_a_page_opens(page, name):
+    opened(page, name)
+    assert page.driver.execute_script("return document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_components_that_load_at_once_all_start_time_after_time(page, engine):
+    # A module that waited at its top level broke eleven loads in twelve, in WebKit alone.
+    for _ in range(6 if engine == "webkit" else 1):
+        page.open("/?lesson=two-lines")
+        for shown in (part("plane"), part("banner"), button("Share")):
+            page.wait(shown)
+
+
+def test_a_browser_that_knew_another_version_fetches_the_files_anew(page, copy, engine):
+    opened(page, "playground")
+    page.open("/_stcore/health")
+    with (module := copy / "static/stage/player.js").open("a") as file:
+        file.write(f"window.upgradedFor = '{engine}';\n")
+    os.utime(module, (1.1e9, 1.1e9))
+    page.driver.execute_script("""const key = "nn-playground files /app/static/";
+        localStorage[key] = JSON.stringify({ ...JSON.parse(localStorage[key]), version: "?0" })""")
+    opened(page, "playground")
+    assert page.driver.execute_script("return window.upgradedFor") == engine
+
+
+@pytest.mark.parametrize("fault", ["throw new Error('oops')", "Promise.reject(new Error('oops'))"])
+def test_these_tests_see_a_script_error(page, fault):
+    opened(page, "data")
+    run = "document.body.appendChild(document.createElement('script')).text = arguments[0]"
+    page.driver.execute_script(run, fault)
+    with pytest.raises(AssertionError, match="oops"):
+        page.wait(Part(".never"))
+    page.driver.execute_script("sessionStorage.clear()")
