@@ -67,13 +67,16 @@ class Kept:
         return run
 
 
+def weights_typed_in(experiment: Experiment) -> set[SetWeight]:
+    return {edit for edit in experiment.edits if isinstance(edit, SetWeight)}
+
+
 def loses_work(old: Experiment, new: Experiment) -> bool:
     """Whether `old` has points, typed weights or a table of the visitor's that `new` lacks."""
-    typed = [{e for e in own.edits if isinstance(e, SetWeight)} for own in (old, new)]
     sketch, same_set = old.sketch(), old.settings.dataset == new.settings.dataset
     points = sketch != Sketch() and not (same_set and sketch == new.sketch())
     table = old.table is not None and new.table is not None and old.table is not new.table
-    return points or table or not typed[0] <= typed[1]
+    return points or table or not weights_typed_in(old) <= weights_typed_in(new)
 
 
 def data_bytes(setups: Iterable[Setup]) -> list[int]:

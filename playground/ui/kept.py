@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from playground.analysis.kept import Kept, Shelf, loses_work
-from playground.experiment.edits import Experiment, SetWeight
+from playground.analysis.kept import Kept, Shelf, loses_work, weights_typed_in
+from playground.experiment.edits import Experiment
 from playground.experiment.settings import label
 from playground.texts import Message, Problem
 from playground.training.run import Run
@@ -57,7 +57,7 @@ def make_current(run: Run, epoch: int | None = None, *, always_keep: bool = Fals
         changes = set(run.experiment.latest().differences(current.settings))
         if run.experiment.sketch() != current.experiment.sketch():
             changes.add("points")
-        if any(isinstance(edit, SetWeight) for edit in run.experiment.edits):
+        if weights_typed_in(run.experiment) != weights_typed_in(current.experiment):
             changes.add("weights")
         for name in sorted(changes & session.locked):
             raise Problem("run.locked", name=label(name))

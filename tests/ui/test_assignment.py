@@ -4,7 +4,7 @@ import pytest
 
 from playground.data import sources
 from playground.data.plane import Point
-from playground.experiment.edits import Experiment, Points
+from playground.experiment.edits import Experiment, Points, SetWeight
 from playground.experiment.settings import Settings
 from playground.sharing.links import from_query
 from playground.teaching.assignment import (
@@ -73,6 +73,18 @@ def test_return_to_start_keeps_the_run_and_the_notes(app):
     assert (guest.session.run.experiment, guest.session.run.step) == (START, 0)
     assert [kept.epoch for kept in page.session_state["kept"].runs] == [7]
     assert guest.notes.startswith("First try\nActivation ReLU, epoch 7: train loss 0.")
+
+
+def test_a_student_can_reopen_a_try_that_began_from_the_teachers_locked_weights(app):
+    start = replace(START, edits=(SetWeight(0, 0, 0, 2.0),))
+    task = Assignment.of(start, locked=frozenset({"weights"}))
+    page = app("compare", **from_query(assignment_query(task)))
+    session = page.session_state["visitor"].session
+    session.run.advance(epoch=7)
+    page.button(key="assignment-restart").click().run()
+    assert session.run.epoch == 0
+    page.button(key="kept-1-open").click().run()
+    assert (session.run.epoch, session.run.experiment) == (7, start)
 
 
 def test_return_to_start_never_drops_placed_points_for_want_of_room(app):
