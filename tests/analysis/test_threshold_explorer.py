@@ -166,6 +166,26 @@ def test_reweighting_keeps_a_run_that_was_changed_along_the_way(credit):
     assert [kept.network.params[1] for kept in credit.shelf.runs] == [0]
 
 
+def test_reweighting_a_rewound_run_keeps_the_changes_that_lay_ahead(credit):
+    session = credit.models.own
+    session.change(learning_rate=0.1)
+    session.seek(10)
+    settled(credit).reweight("5")
+    assert [kept.experiment.latest().learning_rate for kept in credit.shelf.runs] == [0.1]
+
+
+@pytest.mark.parametrize("rule", [{"epochs": 5}, {"target_loss": 0.6}])
+def test_reweighting_trains_for_as_long_as_a_run_that_was_played_past_its_stop(rule):
+    stopped = Run(Settings(dataset="moons", **rule)).advance(epoch=40)
+    explorer = Explorer(Session(stopped), Shelf())
+    assert explorer.run.epoch < 40
+    explorer.models.own.step()
+    explorer.models.own.seek(40)
+    settled(explorer).reweight("5")
+    fresh = Run(Settings(dataset="moons", class_weight="5")).advance(epoch=40)
+    np.testing.assert_array_equal(settled(explorer).run.network.params, fresh.network.params)
+
+
 def test_only_runs_on_the_same_split_can_be_pinned_and_they_use_their_own_inputs(credit):
     rival = Run(Settings(dataset="credit", hidden="3", features="balance,student")).advance(epoch=2)
     kept = credit.shelf.keep(rival)

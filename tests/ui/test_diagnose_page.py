@@ -95,6 +95,30 @@ def test_a_remedy_gives_what_it_promised_after_play_lifted_a_stop(app, rule):
     assert j_cv_of(session.run) == pytest.approx(promise, abs=6e-4)
 
 
+def test_adopting_a_model_says_what_it_leaves_out(app):
+    page = choose(choose(app("diagnose", **LINE), "view", "select"), "axis", "hidden")
+    session = session_of(page)
+    session.set_weight(0, 0, 0, 5.0)
+    session.run.advance(epoch=20)
+    session.change(l2=0.1)
+    session.seek(10)
+    page.run().selectbox(key="diagnose-picked-en").set_value(("hidden", "4")).run()
+    said = " ".join(note.value for note in page.button(key="diagnose-adopt").click().run().warning)
+    assert "your later change of" in said and "1 of the weights that you typed" in said
+
+
+def test_the_note_on_an_edited_run_is_about_the_part_that_is_on_show(app):
+    page = app("diagnose", **LINE)
+    session = session_of(page)
+    session.run.advance(epoch=10)
+    session.edit_points(Points(add=(Point(1, 1, 0),)))
+    session.run.advance(epoch=15)
+    assert "edited along the way" in text_of(page.run())
+    session.set_weight(0, 0, 0, 5.0)
+    session.seek(5)
+    assert "edited along the way" not in text_of(page.run())
+
+
 def test_a_locked_setting_refuses_the_remedy_and_keeps_the_trained_run(app):
     page = app("diagnose", **LINE)
     session = session_of(page)

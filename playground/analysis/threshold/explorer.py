@@ -7,9 +7,9 @@ import numpy as np
 
 from playground.analysis.kept import Kept, Shelf
 from playground.analysis.looks import Looks
+from playground.analysis.retraining import edited_along_the_way, train_again
 from playground.analysis.threshold.models import Models, comparable, epochs_for
 from playground.analysis.threshold.scoring import Scored
-from playground.experiment.edits import SetWeight
 from playground.experiment.setup import Setup, encode_rows
 from playground.metrics import choosing
 from playground.nn import Array, predict
@@ -186,14 +186,10 @@ class Explorer:
             run = session.run
             if not run.settings.changed(class_weight=weight).differences(run.settings):
                 return
-            typed = any(isinstance(edit, SetWeight) and edit.step for edit in run.experiment.edits)
-            if (run.marks or typed) and not self.shelf.find(run):
+            if edited_along_the_way(run.experiment) and not self.shelf.find(run):
                 self.shelf.keep(run)  # a fresh start would lose what was done along the way
             before, epochs = Kept.of(run, SNAPSHOT), session.position()[0]
-            session.change(class_weight=weight)
-            if session.run.step:
-                session.reset()
-            session.seek(epochs or epochs_for(run.setup))
+            train_again(session, {"class-weight": weight}, epochs or epochs_for(run.setup))
         self.pin(self.pinned or before)
 
     def type_in(self, values: Mapping[int, float | None]) -> None:

@@ -10,6 +10,7 @@ import streamlit as st
 
 from playground.analysis.diagnosis.records import ModelAdopted, Record
 from playground.analysis.diagnosis.subject import STARTS, Measure, Subject, Values, epochs_of
+from playground.analysis.retraining import train_again
 from playground.data.features import chosen_terms
 from playground.data.names import term_name
 from playground.experiment.settings import field_name
@@ -124,20 +125,12 @@ def retrain(values: Values, epochs: int, example: str = "") -> bool:
     with session.lock:
         before, epochs = session.run, int(values.get("epochs", epochs))
         try:
-            # Starting again first leaves `before` as it is. Weights typed at the start stay, as
-            # they did in the trial; an example is not the visitor's own, and has none.
-            (session.forget_weights if example else session.reset)()
-            # That brings back stopping rules that Play had lifted, which the trial ran without.
-            changes = before.settings.differences(session.settings)
-            changes.pop("epochs", None)
-            if session.settings.epochs is not None and session.settings.epochs < epochs:
-                changes["epochs"] = str(epochs)
-            session.change(**{**changes, **values})
+            # Weights typed at the start stay, as they did in the trial. An example is not the
+            # visitor's own, and has none.
+            visitor().notices += train_again(session, values, epochs, keep_weights=not example)
         except Problem as problem:
-            session.open(before)
             visitor().notices.append(problem.message)
             return False
-        session.seek(epochs)
         desk().epochs = session.revision, epochs
         desk().step = Step(session.revision, before, values, epochs, example)
     return True

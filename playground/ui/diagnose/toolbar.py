@@ -8,7 +8,7 @@ from playground import limits
 from playground.analysis.diagnosis.baseline import Baseline, typed_baseline
 from playground.analysis.diagnosis.examples import EXAMPLES
 from playground.analysis.diagnosis.subject import LONGEST, MOST_STARTS, Subject
-from playground.experiment.edits import SetWeight
+from playground.analysis.retraining import edited_along_the_way
 from playground.experiment.settings import DEFAULT_EPOCHS, Settings
 from playground.texts import Problem
 from playground.ui.diagnose.desk import (
@@ -32,7 +32,7 @@ _STYLE = Path(__file__).with_name("style.css")
 def _load_example(name: str) -> None:
     settings = Settings(**EXAMPLES[name])
     values = settings.spelled()
-    if visitor().session.run.experiment.sketch().placed:
+    if visitor().session.shown().sketch().placed:
         del values["axes"]  # placed points hold them
     if retrain(values, settings.epochs or DEFAULT_EPOCHS, example=name):
         desk().view = "select" if name == "polynomial" else "verdict"
@@ -134,6 +134,5 @@ def status_line(subject: Subject) -> None:
             )
         else:
             st.markdown(md(words), width="content")
-    edits = session.run.experiment.edits
-    if session.run.marks or any(isinstance(edit, SetWeight) and edit.step for edit in edits):
+    if edited_along_the_way(session.shown()):
         aside(t("diagnose.edited"))

@@ -1,0 +1,40 @@
+"""Training the visitor's experiment again from its start, as Diagnose and Threshold do."""
+
+from collections.abc import Mapping
+
+from playground.experiment.edits import Change, Experiment
+from playground.texts import Message, Problem
+from playground.training.session import Session
+
+
+def edited_along_the_way(experiment: Experiment) -> bool:
+    """Whether its training was altered after it began, which a fresh start would not repeat."""
+    late = (edit for edit in experiment.edits if edit.step)
+    return any(not (isinstance(edit, Change) and edit.is_of_view) for edit in late)
+
+
+def train_again(
+    session: Session, values: Mapping[str, str], epochs: int, keep_weights: bool = True
+) -> list[Message]:
+    """Change these settings, and set off for that epoch. The run that is left is not altered.
+
+    Returns what is said of the edits that were left out. Raises Problem, with the old run back in
+    place, if the change is refused.
+    """
+    with session.lock:
+        before = session.run
+        try:
+            (session.reset if keep_weights else session.forget_weights)()
+            of_reset = session.notice
+            # That brings back stopping rules that Play had lifted, which the old run went without.
+            changes = before.settings.differences(session.settings)
+            changes.pop("epochs", None)
+            if session.settings.epochs is not None and session.settings.epochs < epochs:
+                changes["epochs"] = str(epochs)
+            session.change(**{**changes, **values})
+        except Problem:
+            session.open(before)
+            raise
+        of_change = None if session.notice is of_reset else session.notice
+        session.seek(epochs)
+    return [notice for notice in (of_reset, of_change) if notice]
