@@ -193,7 +193,7 @@ def watch_work(visitor, rng):
     visitor.watch("!document.querySelector('[class*=st-key-cancel-]')", seconds=3)
 
 
-@action(14, "data")
+@action(30, "data")
 def train_on_a_table(visitor, rng):
     if rng.random() < 0.3:
         use_button(visitor, rng, visitor.find(".st-key-table-example button"))

@@ -157,13 +157,17 @@
   const errorBoxes = () => all(id("stException")).map((node) => node.textContent.slice(0, 400));
 
   const SUSPECT = /\b(NaN|nan|undefined|null|Infinity)\b|\{\w+(:[^{}]*)?\}|\[object |BidiComponent/;
+  const PYTHONS_PROSE = `${id("stMarkdownContainer")}, ${id("stCaptionContainer")}, ${id("stHtml")}`;
   const NOT_PROSE = `script, style, .katex, ${id("stCode")}`;
 
   /** Visible text that may be a fault, with the classes of all that holds it. */
   function suspectText() {
     const found = [];
     const note = (text, node) => {
-      if (!SUSPECT.test(text) && !text.replaceAll("\u2060", "").includes(RUN_FAILED)) return;
+      // In Python's prose "undefined" is the word for 0 / 0, and no slip of JavaScript's.
+      const meant = text.includes("undefined") && node?.closest(PYTHONS_PROSE);
+      const rest = meant ? text.replaceAll("undefined", "") : text;
+      if (!SUSPECT.test(rest) && !text.replaceAll("\u2060", "").includes(RUN_FAILED)) return;
       if (!node || node.closest(NOT_PROSE) || !visible(node)) return;
       const classes = [];
       for (let at = node; at; at = at.parentElement) classes.push(...at.classList);

@@ -39,7 +39,7 @@ def plan(rng):
         for other in others
         for page in ("playground", other)
     ]
-    lengths = [rng.expovariate(1) * (1.5 if stay.page == "playground" else 1) for stay in stays]
+    lengths = [rng.expovariate(1) for _ in stays]
     spare = rng.choices(range(len(stays)), lengths, k=ROUND - 3 * len(stays))
     return [stay for at, stay in enumerate(stays) for _ in range(3 + spare.count(at))]
 

@@ -14,9 +14,9 @@ PATIENCE = 120  # seconds, after which a page counts as never settling
 LONG_TRAINING = 3  # seconds, after which she presses "Stop here"
 # On a deep link Streamlit tries these under the page's path first, and the browser logs the 404.
 STREAMLITS_PROBES = re.compile(r"/_stcore/(health|host-config)$")
-# "Undefined" is the right word for 0 / 0, and the softmax topic shows NaN on purpose.
+# Threshold calls 0 / 0 undefined. The softmax topic and its lesson show NaN on purpose.
 MEANT_CLASSES = {"undefined", "st-key-topic-softmax"}
-MEANT_SENTENCES = [entry["en"] for entry in section("lessons").values()]
+LESSON_SENTENCES = [e["en"] for e in section("lessons").values() if "NaN" in e["en"]]
 
 
 class Fault(Exception):
@@ -148,11 +148,10 @@ class Visitor:
         if screen["errors"]:
             raise Fault(f"An error box shows {screen['errors'][0]}")
         for found in screen["suspect"]:
-            if not self._is_meant(found["text"], found["classes"]):
+            if not _is_meant(found["text"], found["classes"]):
                 raise Fault(f"The page shows {found['text']!r}")
 
-    def _is_meant(self, words, classes):
-        if self.page_name == "diagnose" and words == text("diagnose.undefined"):
-            return True
-        quoted = len(words) > len("undefined") and any(words in s for s in MEANT_SENTENCES)
-        return bool(MEANT_CLASSES.intersection(classes)) or (quoted and "{" not in words)
+
+def _is_meant(words, classes):
+    from_a_lesson = any(words in sentence for sentence in LESSON_SENTENCES) and " " in words
+    return bool(MEANT_CLASSES.intersection(classes)) or from_a_lesson
