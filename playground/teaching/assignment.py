@@ -92,15 +92,22 @@ class Assignment:
         names = [name for name in self.changes(experiment) if name in self.locked]
         return [name for name in names if name != "weights" or not self.excuses(experiment)]
 
-    def excuses(self, experiment: Experiment) -> bool:
-        """Whether the locked typed weights are gone, but perhaps by no choice of the student's.
+    def may_have_dropped_weights(self, experiment: Experiment) -> bool:
+        """Whether all the locked typed weights are gone, from a task that release 1.0.0 made.
 
-        Release 1.0.0 dropped them with any change of the data or the network, and with a change of
-        the training settings after a run diverged. Its tasks do not have `weights_stay`.
+        That release could drop them itself. Its tasks do not have `weights_stay`.
         """
         if self.weights_stay or "weights" not in self.locked or not _typed_first(self.start):
             return False
-        if any(isinstance(edit, SetWeight) for edit in experiment.edits):
+        return not any(isinstance(edit, SetWeight) for edit in experiment.edits)
+
+    def excuses(self, experiment: Experiment) -> bool:
+        """Whether those weights may have gone with a change that the student was free to make.
+
+        Any change of the data or the network dropped them, as did a change of the training
+        settings after a run diverged.
+        """
+        if not self.may_have_dropped_weights(experiment):
             return False
         changed = experiment.settings.differences(self.start.settings)
         groups = {CONTROLS[field_name(name)].group for name in changed}

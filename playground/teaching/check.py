@@ -57,6 +57,8 @@ def examine(assignment: Assignment, saved: Saved) -> Iterator[Result]:
         remarks = [] if _is_for(assignment, saved) else [Message("assignment.reason.other")]
         if assignment.excuses(experiment):
             remarks.append(Message("assignment.reason.weights_gone"))
+        elif assignment.may_have_dropped_weights(experiment):
+            remarks.append(Message("assignment.reason.weights_reset"))
         scored = Result(
             "unconfirmed",
             student=saved.extras.get(STUDENT, "")[:NAME_CHARACTERS],

@@ -83,7 +83,7 @@ def test_mending_brings_back_the_locked_weights_and_keeps_the_students_settings(
         ("other-layers", "confirmed", ["weights_gone"]),
         ("new-start", "confirmed", ["weights_gone"]),
         ("after-diverging", "confirmed", ["weights_gone"]),
-        ("reset-away", "locked", ["locked"]),
+        ("reset-away", "locked", ["locked", "weights_reset"]),
     ],
 )
 def test_release_1_hand_ins_pass_where_a_change_of_settings_took_the_weights(
