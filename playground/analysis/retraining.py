@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from playground.experiment.edits import Change, Experiment
 from playground.texts import Message, Problem
+from playground.training.explain import joined
 from playground.training.session import Session
 
 
@@ -15,7 +16,7 @@ def edited_along_the_way(experiment: Experiment) -> bool:
 
 def train_again(
     session: Session, values: Mapping[str, str], epochs: int, keep_weights: bool = True
-) -> list[Message]:
+) -> Message | None:
     """Change these settings, and set off for that epoch. The run that is left is not altered.
 
     Returns what is said of the edits that were left out. Raises Problem, with the old run back in
@@ -37,4 +38,6 @@ def train_again(
             raise
         of_change = None if session.notice is of_reset else session.notice
         session.seek(epochs)
-    return [notice for notice in (of_reset, of_change) if notice]
+    if of_reset and of_change:
+        of_change = Message("diagnose.left_out_too", **of_change.values)
+    return joined(of_reset, of_change)

@@ -103,8 +103,8 @@ def test_adopting_a_model_says_what_it_leaves_out(app):
     session.change(l2=0.1)
     session.seek(10)
     page.run().selectbox(key="diagnose-picked-en").set_value(("hidden", "4")).run()
-    said = " ".join(note.value for note in page.button(key="diagnose-adopt").click().run().warning)
-    assert "your later change of" in said and "1 of the weights that you typed" in said
+    said = text_of(page.button(key="diagnose-adopt").click().run().run())  # it outlasts a redraw
+    assert "your later change of" in said and "also leave out 1 of the weights" in said
 
 
 def test_the_note_on_an_edited_run_is_about_the_part_that_is_on_show(app):

@@ -35,7 +35,8 @@ class Step(NamedTuple):
     before: Run
     values: Values
     epochs: int  # that it was then trained for
-    example: str = ""
+    example: str
+    left_out: Message | None  # what is said of the edits that the new run lacks
 
 
 @dataclass
@@ -127,12 +128,12 @@ def retrain(values: Values, epochs: int, example: str = "") -> bool:
         try:
             # Weights typed at the start stay, as they did in the trial. An example is not the
             # visitor's own, and has none.
-            visitor().notices += train_again(session, values, epochs, keep_weights=not example)
+            left_out = train_again(session, values, epochs, keep_weights=not example)
         except Problem as problem:
             visitor().notices.append(problem.message)
             return False
         desk().epochs = session.revision, epochs
-        desk().step = Step(session.revision, before, values, epochs, example)
+        desk().step = Step(session.revision, before, values, epochs, example, left_out)
     return True
 
 

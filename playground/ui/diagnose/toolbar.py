@@ -134,5 +134,7 @@ def status_line(subject: Subject) -> None:
             )
         else:
             st.markdown(md(words), width="content")
+    if step and step.left_out:
+        aside(step.left_out)
     if edited_along_the_way(session.shown()):
         aside(t("diagnose.edited"))
