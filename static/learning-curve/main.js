@@ -70,7 +70,8 @@ function reading(i) {
 
 chart.canvas.onpointermove = chart.canvas.onpointerup = ({ offsetX, clientX, clientY }) => {
   const misses = curve.rows.map((_, i) => Math.abs(chart.to.x(i) - offsetX));
-  tooltip.show(reading(misses.indexOf(Math.min(...misses))), clientX, clientY);
+  const nearest = misses.indexOf(Math.min(...misses)); // none, until it has been drawn
+  if (nearest >= 0) tooltip.show(reading(nearest), clientX, clientY);
 };
 
 /** @param {Mount<Answer>} component */

@@ -38,6 +38,8 @@ export class Link {
   #urgent = false; // an answer is awaited to something that the visitor did
   #due = false; // another ask must follow the next answer
   #timer = 0;
+  /** @type {(() => void) | null} follows a link that is being held */
+  #leave = null;
   #connection;
 
   /** @param {(online: boolean) => void} connection */
@@ -47,6 +49,26 @@ export class Link {
       this.#silence = 0;
       this.ask();
     });
+    document.addEventListener("click", (event) => this.#holdLink(event), true);
+  }
+
+  /**
+   * Once its page is left, a component can tell Python nothing more. So a click on a link waits a
+   * little, until all that the visitor did has been heard.
+   * @param {MouseEvent} event
+   */
+  #holdLink(event) {
+    const link = /** @type {Element} */ (event.target).closest("a");
+    const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey || link?.target === "_blank";
+    if (!link || elsewhere || !event.isTrusted || !this.trigger || !this.pending.length) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    const timer = setTimeout(() => this.#leave?.(), OFFLINE);
+    this.#leave = () => {
+      clearTimeout(timer);
+      this.#leave = null;
+      link.click();
+    };
   }
 
   /**
@@ -81,6 +103,7 @@ export class Link {
 
   ask(urgent = this.#urgent) {
     clearTimeout(this.#timer);
+    if (!this.trigger) this.#answered = this.asks; // no answer can reach a page that was left
     // A hidden tab stops asking, and the server then stops its run.
     if (!this.trigger || (document.hidden && !this.pending.length)) return;
     this.#urgent = urgent;
@@ -115,6 +138,7 @@ export class Link {
     }
     if (answer.page === this.page) {
       this.pending = this.pending.filter(({ n }) => n > answer.acknowledged);
+      if (!this.pending.length && this.#leave) setTimeout(() => this.#leave?.(), 0);
     }
   }
 

@@ -166,3 +166,25 @@ def test_a_run_killed_by_its_rate_is_told_so(visit):
     expect(page.get_by_test_id("note")).to_contain_text(
         re.compile("same answer. The learning rate is too high.*Reset")
     )
+
+
+def test_points_placed_just_before_leaving_are_there_on_the_next_page(visit, server):
+    page, held = visit("/_stcore/health"), []
+
+    def delay_events(socket):
+        upstream = socket.connect_to_server()
+        socket.on_message(
+            lambda m: held.append(m) if b"joined" in m and losing else upstream.send(m)
+        )
+
+    losing = True
+    page.route_web_socket(re.compile("stream"), delay_events)
+    page.goto(f"{server.url}/?dataset=blank")
+    for u in (0.2, 0.5, 0.8):
+        page.mouse.click(*pixel_at(page, u, 0.5))
+    page.get_by_role("link", name="Data and files").click()
+    losing = False
+    expect(page).to_have_url(re.compile(r"/data\?.*log="))
+    page.go_back()
+    expect(stage(page)).to_have_attribute("data-points", "3")
+    assert held

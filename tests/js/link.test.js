@@ -72,6 +72,23 @@ test("what the visitor does is done once and in order, however messages go astra
   }
 });
 
+test("a page that was left with an ask unanswered carries on when it is shown again", async (t) => {
+  const own = await connect(t);
+  const { link, page, server } = own;
+  const [trigger, last] = [link.trigger, own.answers.at(-1)];
+  own.delays = () => [];
+  drag(link, 1);
+  link.trigger = null;
+  page.wait(MINUTES);
+  Object.assign(link, { trigger });
+  own.delays = () => [20];
+  link.heard(last);
+  link.follow(last);
+  drag(link, 2);
+  page.wait(1000);
+  assert.deepEqual(server.done, [1, 2]);
+});
+
 test("a drag keeps one ask in flight, and the rest of it goes as one event", async (t) => {
   const { link, page, asks } = await connect(t);
   for (const value of [1, 2, 3, 4]) drag(link, value);
