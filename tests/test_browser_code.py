@@ -100,7 +100,7 @@ def download(app):
     page = app("data")
     page.session_state["data-tab"] = 1
     yield page.run()
-    yield page.button("files-plane.png").click().run()
+    yield page.button("save-plane.png").click().run()
 
 
 @component("gallery")

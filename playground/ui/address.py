@@ -7,7 +7,6 @@ and hands it back after a reload or when it finds itself talking to a new server
 import json
 import secrets
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -22,7 +21,8 @@ from playground.texts import LANGUAGES, Message, Problem
 from playground.training.session import SPEEDS
 from playground.ui.banner import goal_state
 from playground.ui.component import mount, words
-from playground.ui.visitor import Visitor, t, visitor
+from playground.ui.downloads import offer_file
+from playground.ui.visitor import Visitor, visitor
 
 FILE_NAME = "experiment.json"
 KEPT_CHARACTERS = 2_000_000  # of a log, or of a table: browsers store about 2.5 million or more
@@ -104,11 +104,13 @@ def _resume(guest: Visitor, offer: Any) -> None:
 
 
 def _hear(event: Any) -> None:
-    """The browser hands its experiment over, or else has missed something that it was sent."""
+    """The browser wants the file, hands its experiment over, or has missed something."""
     address, guest = _address(), visitor()
     if not isinstance(event, dict) or event.get("visit") != address.visit:
         return
-    if "offer" not in event:
+    if event.get("save"):
+        offer_file(FILE_NAME, "application/json", saved_experiment(guest))
+    elif "offer" not in event:
         address.table = None
     elif not address.resumed:
         address.resumed, address.kept = True, ""
@@ -187,6 +189,3 @@ def saved_experiment(guest: Visitor) -> bytes:
 def share_button() -> None:
     labels = {k.removeprefix("button."): v for k, v in words("share").items() if "button." in k}
     mount("address", {"state": address_state(), "words": labels}, key="share", on_event=_hear)
-    # Unseen. Share's panel presses it, when it offers the file.
-    make, label = partial(saved_experiment, visitor()), t("share.button.file")
-    st.download_button(label, make, FILE_NAME, "application/json", "share-file", on_click="ignore")

@@ -1,10 +1,8 @@
 """A student's side of an assignment: its locks, its bar, Return to start and Hand in."""
 
 import re
-import secrets
 from dataclasses import dataclass
 
-import numpy as np
 import streamlit as st
 
 from playground.analysis.kept import loses_work
@@ -18,7 +16,7 @@ from playground.teaching.check_table import describe_changes
 from playground.teaching.goal import Condition, measure_name, measures_for, read_goal
 from playground.texts import Message, Problem
 from playground.ui.banner import banner, goal_marks
-from playground.ui.component import mount
+from playground.ui.downloads import offer_file
 from playground.ui.visitor import Visitor, md, t, visitor
 from playground.ui.widgets import notes_box, noting_problems
 
@@ -148,18 +146,17 @@ def _jot(work: _Work) -> None:
         guest.notes = notes
 
 
-def _hand_in(guest: Visitor, work: _Work) -> dict[str, object]:
+def _hand_in(guest: Visitor, work: _Work) -> None:
     """What static/download/main.js saves."""
     with guest.session.lock:
         guest.session.pause()
         data = run_to_bytes(guest.session.run, {**guest.extras, STUDENT: work.student}, guest.notes)
     name = "-".join(["hand-in", *re.findall(r"\w+", work.student[:40])]) + ".json"
-    file = np.frombuffer(data, np.uint8)
-    return {"id": secrets.token_hex(4), "name": name, "type": "application/json", "bytes": file}
+    offer_file(name, "application/json", data)
 
 
 def _hand_in_form(work: _Work) -> bool:
-    """Whether the file was asked for. A download button would miss notes only just typed."""
+    """Whether the file was asked for."""
     state = st.session_state
 
     def take_name() -> None:
@@ -189,7 +186,7 @@ def _hand_in_form(work: _Work) -> bool:
 
 
 def _bar(guest: Visitor, work: _Work) -> None:
-    assignment, file = work.assignment, None
+    assignment = work.assignment
     judge = goal_marks(assignment.goal) if work.ready else None
     with banner(_title(assignment), assignment.task, judge):
         st.button(
@@ -206,8 +203,7 @@ def _bar(guest: Visitor, work: _Work) -> None:
             st.container(key="hand-in-form", width=460),
         ):
             if _hand_in_form(work):
-                file = _hand_in(guest, work)
-        mount("download", file, key="banner-download")
+                _hand_in(guest, work)
         if work.said:
             st.toast(md(work.said), icon=":material/undo:")
             work.said = None

@@ -25,6 +25,7 @@ from playground.texts import Problem
 from playground.training.run import Run
 from playground.ui.assignment import current_assignment, leave_assignment, name_list
 from playground.ui.choices import bound
+from playground.ui.downloads import save_button
 from playground.ui.naming import model_name
 from playground.ui.shell import page_path
 from playground.ui.visitor import md, t, visitor
@@ -184,14 +185,11 @@ def _share(assignment: Assignment, run: Run) -> None:
                 t("assignment.form.try"), link, type="primary", icon=":material/open_in_new:"
             )
         table = run.experiment.table
-        st.download_button(
+        save_button(
             t("assignment.form.file"),
-            lambda: assignment_file(assignment, table),
             FILE_NAME,
             "application/json",
-            "teach-file",
-            on_click="ignore",
-            icon=":material/download:",
+            lambda: assignment_file(assignment, table),
         )
     if link:
         title = escape(assignment.title or "nn-playground")

@@ -1,10 +1,5 @@
 """Saving, opening and exporting the current experiment."""
 
-import secrets
-from collections.abc import Callable
-from typing import Any
-
-import numpy as np
 import streamlit as st
 
 from playground.charts.pictures import plane_picture, report_pictures
@@ -15,9 +10,8 @@ from playground.sharing.report import report_html
 from playground.sharing.spreadsheet import to_csv
 from playground.sharing.tables import data_table, history_table
 from playground.texts import Message, Problem
-from playground.training.run import Run
 from playground.ui.address import FILE_NAME, saved_experiment
-from playground.ui.component import mount
+from playground.ui.downloads import save_button
 from playground.ui.visitor import Visitor, md, t, visitor
 from playground.ui.widgets import notes_box
 
@@ -37,28 +31,6 @@ def files_panel() -> None:
             _picture_and_tables(guest)
         with st.container(border=True):
             _code(guest)
-    mount("download", st.session_state.pop("files-made", None), key="download")
-
-
-def _save_after_rerun(
-    label: str, name: str, kind: str, make: Callable[[], bytes], **look: Any
-) -> None:
-    """A download button would make its file at the click, before notes just typed had arrived."""
-    if st.button(label, key=f"files-{name}", **look):
-        with visitor().session.lock:
-            made = np.frombuffer(make(), np.uint8)
-        file = {"id": secrets.token_hex(4), "name": name, "type": kind, "bytes": made}
-        st.session_state["files-made"] = file
-
-
-def _download(label: str, name: str, kind: str, make: Callable[[Run], bytes], icon: str) -> None:
-    session = visitor().session
-
-    def locked() -> bytes:
-        with session.lock:
-            return make(session.run)
-
-    st.download_button(label, locked, name, kind, f"files-{name}", on_click="ignore", icon=icon)
 
 
 def _adopt(guest: Visitor, saved: Saved) -> Saved:
@@ -91,7 +63,7 @@ def _experiment_file(guest: Visitor) -> None:
     st.subheader(t("share.panel.file"))
     st.caption(t("share.panel.file_help"))
     with st.container(horizontal=True):
-        _save_after_rerun(
+        save_button(
             t("share.button.file"),
             FILE_NAME,
             "application/json",
@@ -133,26 +105,29 @@ def _report(guest: Visitor) -> None:
         label_visibility="collapsed",
     )
     label = t("share.panel.save_report")
-    _save_after_rerun(label, "report.html", "text/html", make, icon=":material/description:")
+    save_button(label, "report.html", "text/html", make, icon=":material/description:")
 
 
 def _picture_and_tables(guest: Visitor) -> None:
     def picture() -> bytes:
         return plane_picture(guest.session.run, guest.lang).encode()
 
-    def rows(run: Run) -> bytes:
-        return to_csv(data_table(run.setup))
+    def rows() -> bytes:
+        return to_csv(data_table(guest.session.run.setup))
 
-    def history(run: Run) -> bytes:
+    def history() -> bytes:
+        run = guest.session.run
         return to_csv(history_table(run.history, run.setup.data.task))
 
     st.subheader(t("share.panel.tables"))
     with st.container(horizontal=True):
         label = t("share.panel.png")
-        _save_after_rerun(label, "plane.png", "image/svg+xml", picture, icon=":material/image:")
-        _download(t("share.panel.data_csv"), "data.csv", "text/csv", rows, ":material/table:")
+        save_button(label, "plane.png", "image/svg+xml", picture, icon=":material/image:")
+        save_button(
+            t("share.panel.data_csv"), "data.csv", "text/csv", rows, icon=":material/table:"
+        )
         label = t("share.panel.history_csv")
-        _download(label, "history.csv", "text/csv", history, ":material/show_chart:")
+        save_button(label, "history.csv", "text/csv", history, icon=":material/show_chart:")
 
 
 def _code(guest: Visitor) -> None:
@@ -170,12 +145,12 @@ def _code(guest: Visitor) -> None:
         )
         weights = st.toggle(t("share.panel.weights"), key="files-weights", persist_state="session")
         st.space("stretch")
-        _download(
+        save_button(
             t("share.panel.save_code"),
             f"network_{library}.py",
             "text/x-python",
-            lambda run: export_code(run, library, weights).encode(),
-            ":material/code:",
+            lambda: export_code(guest.session.run, library, weights).encode(),
+            icon=":material/code:",
         )
     st.caption(t("share.panel.with_weights" if weights else "share.panel.with_rows"))
     with guest.session.lock:

@@ -13,6 +13,7 @@ from playground.ui.address import follow_address, open_address, share_button, wa
 from playground.ui.assignment import follow_assignment
 from playground.ui.banner import reserve_banner
 from playground.ui.door import admit
+from playground.ui.downloads import deliver_files
 from playground.ui.visitor import Visitor, md, t, visitor
 from playground.ui.widgets import show_problem
 
@@ -92,6 +93,7 @@ def page(name: str) -> Iterator[Visitor]:
     while guest.notices:
         above.warning(md(guest.notices.pop(0)), icon=":material/info:")
     follow_address()
+    deliver_files()
 
 
 def _settle(guest: Visitor) -> None:

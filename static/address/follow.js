@@ -122,6 +122,11 @@ export function follow(state) {
   show(query, changed || !location.search);
 }
 
+/** Have the server make the experiment file, which then arrives as any download does. */
+export function askForFile() {
+  send({ visit, save: true });
+}
+
 /** The link as it stands, and what it leaves out. */
 export function currentLink() {
   const query = link ? joined(position, link.query) : location.search.slice(1);

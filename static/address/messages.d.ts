@@ -42,8 +42,9 @@ export interface Offer {
   table: string;
 }
 
-/** Without an offer, it asks for the whole state again. */
+/** With neither an offer nor `save`, it asks for the whole state again. */
 export interface Event {
   visit: string;
   offer?: Offer;
+  save?: boolean;
 }

@@ -1,7 +1,7 @@
 /** The Share button, and the panel that says what was copied. */
 import { attach, el, setText } from "../lib/dom.js";
 import { Popup } from "../lib/popup.js";
-import { currentLink } from "./follow.js";
+import { askForFile, currentLink } from "./follow.js";
 
 /** @type {Record<string, string>} */
 let words = {};
@@ -11,7 +11,7 @@ const button = el("button.share", { type: "button", onclick: share }, el("span.i
 const title = el("h2", { role: "status" });
 const field = el("input", { type: "text", readonly: true, onfocus: () => field.select() });
 const note = el("p.soft");
-const save = el("button.primary", { type: "button", onclick: saveFile });
+const save = el("button.primary", { type: "button", onclick: askForFile });
 const panel = el("div.panel", { "data-testid": "share" }, title, field, note, save);
 const root = el("div", {}, button, panel);
 const popup = new Popup(button, panel);
@@ -56,10 +56,4 @@ async function copy(url) {
   } catch {
     return document.execCommand("copy");
   }
-}
-
-/** The server makes the file, behind a download button that shell.css hides. */
-function saveFile() {
-  const hidden = document.querySelector(".st-key-share-file button");
-  if (hidden instanceof HTMLElement) hidden.click();
 }

@@ -1,13 +1,14 @@
 /** Saves a file that Python has just made. A picture arrives as SVG, and is saved as PNG. */
 
 /** @import {Mount} from "../lib/messages.js" */
-/** @import {Answer, MadeFile} from "./messages.js" */
+/** @import {Answer, Event, MadeFile} from "./messages.js" */
 import { contextOf } from "../lib/canvas.js";
 import { el } from "../lib/dom.js";
 import { unpack } from "../lib/wire.js";
 
 const SHARPNESS = 3; // pixels for each of the SVG's, enough for print
-let saved = "";
+/** @type {Set<string>} */
+const saved = new Set();
 
 /**
  * Drawn here because the browser has the fonts, Chinese included, that a server may lack.
@@ -34,10 +35,11 @@ async function save({ name, type, bytes }) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** @param {Mount<Answer>} component */
-export default function ({ data }) {
-  const file = unpack(data);
-  if (!file || file.id === saved) return;
-  saved = file.id;
-  save(file);
+/** @param {Mount<Answer, Event>} component */
+export default function ({ data, setTriggerValue }) {
+  for (const file of unpack(data)) {
+    if (!saved.has(file.id)) save(file);
+    saved.add(file.id);
+  }
+  setTriggerValue("event", [...saved]);
 }

@@ -1,4 +1,4 @@
-/** From playground/ui/files.py and playground/ui/assignment.py. */
+/** From playground/ui/downloads.py. */
 
 export interface MadeFile {
   /** Differs for each press, so that a file is saved once however often it is rendered. */
@@ -8,4 +8,7 @@ export interface MadeFile {
   bytes: Uint8Array<ArrayBuffer>;
 }
 
-export type Answer = MadeFile | null;
+export type Answer = MadeFile[];
+
+/** The ids of the files that have arrived. */
+export type Event = string[];

@@ -10,8 +10,13 @@ from playwright.sync_api import expect
 
 from playground.experiment.edits import Experiment
 from playground.experiment.settings import Settings
-from playground.sharing.files import save_run
-from playground.teaching.assignment import Assignment, assignment_in_link, assignment_query
+from playground.sharing.files import load_saved, save_run
+from playground.teaching.assignment import (
+    Assignment,
+    assignment_in_link,
+    assignment_query,
+    read_assignment,
+)
 from playground.teaching.goal import Condition
 from playground.training.run import Run
 from tests.browser.stage import button, stage
@@ -173,3 +178,11 @@ def test_the_stage_works_alone_in_a_course_page(visit, course_site, tmp_path):
     with page.expect_download() as saving:
         frame.get_by_role("button", name="Download hand-in").click()
     assert json.loads(saving.value.path().read_bytes())["training"]["epoch"] == 60
+
+
+def test_a_task_saved_straight_after_a_change_has_that_change(visit, tmp_path):
+    page = visit("/teach")
+    page.get_by_role("button", name="Remove Noise").click()
+    saved = load_saved(download(page, "Download the file", tmp_path))
+    locked = read_assignment(saved.extras["assignment"]).locked
+    assert "samples" in locked and "noise" not in locked

@@ -118,7 +118,7 @@ def test_a_report_and_a_reveal_both_count_as_looks_at_the_test_rows(app):
     page = app("threshold")
     assert note() == "2,000 rows. Look once, at the end."
     page.session_state["data-tab"] = 1
-    page.switch_page("pages/data.py").run().button("files-report.html").click().run()
+    page.switch_page("pages/data.py").run().button("save-report.html").click().run()
     assert note() == "2,000 rows. Looks this visit: 1."
     feed_of(page).explorer.set_threshold(0.2)
     feed_of(page).explorer.reveal_test()

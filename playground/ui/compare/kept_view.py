@@ -32,6 +32,7 @@ from playground.ui.compare.common import (
     settings_words,
     shortened,
 )
+from playground.ui.downloads import save_button
 from playground.ui.kept import keep_current, kept_runs, make_current, shelf
 from playground.ui.shell import go_to
 from playground.ui.visitor import md, t, visitor
@@ -215,15 +216,14 @@ def _differences(runs: Sequence[Kept], histograms: Sequence[Histogram]) -> None:
         visitor().test_looks.add(kept.setup, kept.network)
     settings, figures = _settings_table(runs), _figures_table(runs, histograms, test)
     rows = [[name, *cells] for name, cells in (settings | figures).items()]
-    bar.download_button(
-        t("compare.kept.download"),
-        to_csv(pd.DataFrame(rows, columns=["", *names], dtype=object)),
-        "kept-runs.csv",
-        "text/csv",
-        icon=":material/download:",
-        on_click="ignore",
-        size="small",
-    )
+    with bar:
+        save_button(
+            t("compare.kept.download"),
+            "kept-runs.csv",
+            "text/csv",
+            lambda: to_csv(pd.DataFrame(rows, columns=["", *names], dtype=object)),
+            size="small",
+        )
 
     def cell(value: str | int | float | None, bold: bool) -> str:
         if isinstance(value, float):

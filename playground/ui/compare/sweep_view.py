@@ -33,6 +33,7 @@ from playground.ui.compare.common import (
     settings_words,
 )
 from playground.ui.compare.sweep_gallery import TILES, combination_name, show_gallery
+from playground.ui.downloads import save_button
 from playground.ui.jobs import find_job, show_job
 from playground.ui.visitor import md, t, visitor
 from playground.ui.widgets import chart, menu, switch
@@ -143,16 +144,12 @@ def _goal(sweep: Sweep, score: str, has_cv: bool) -> Goal:
 
 
 def _download(name: str, rows: Callable[[], list[Row]]) -> None:
-    st.download_button(
-        t(f"compare.sweep.{name}_csv"),
-        lambda: to_csv(pd.DataFrame(rows(), dtype=object)),
-        f"sweep-{name}.csv",
-        "text/csv",
-        key=f"sweep-{name}-csv",
-        icon=":material/download:",
-        on_click="ignore",
-        size="small",
-    )
+    def make() -> bytes:
+        return to_csv(pd.DataFrame(rows(), dtype=object))
+
+    label = t(f"compare.sweep.{name}_csv")
+    if save_button(label, f"sweep-{name}.csv", "text/csv", make, size="small"):
+        st.rerun()  # this is a fragment, and only a full run delivers a file
 
 
 def _table(sweep: Sweep, summary: list[Row], score: str, has_cv: bool) -> list[int]:
