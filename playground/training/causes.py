@@ -10,7 +10,7 @@ from playground.experiment.carrying import typed_weights
 from playground.experiment.setup import Setup
 from playground.texts import Message
 from playground.texts.numbers import number
-from playground.training.explain import explain, joined, trouble
+from playground.training.explain import explain, joined, training_edits, trouble
 from playground.training.fit import Trial
 from playground.training.run import Run
 from playground.training.stacks import Outcome, seconds_for, train_trials
@@ -27,6 +27,7 @@ def _candidates(run: Run) -> dict[str, list[Values]]:
     """Changes to try, by the cause that each would undo. The likeliest causes come first."""
     settings = run.settings
     penalties = {name: "0" for name in ("l1", "l2") if getattr(settings, name)}
+    weak_units = settings.hidden and {"linear", "sigmoid"} & set(settings.activation)
     return {
         "same": [{}],
         "penalty": [penalties] if penalties else [],
@@ -34,11 +35,13 @@ def _candidates(run: Run) -> dict[str, list[Values]]:
         "scaling": [{"scaling": "auto"}] if settings.scaling == "none" else [],
         "high": [{"learning-rate": r} for r in RATES if float(r) < settings.learning_rate],
         "low": [{"learning-rate": r} for r in RATES if float(r) > settings.learning_rate],
+        "activation": [{"activation": "tanh"}] if weak_units else [],
+        "frozen": [{"frozen": "0"}] if run.network.layers[0].frozen else [],
         "start": [{"start-seed": str((settings.run_seed + 1) % 2**32)}] if settings.hidden else [],
     }
 
 
-def _trial(run: Run, values: Values) -> Trial:
+def _trial(run: Run, values: Values, locked: Collection[str]) -> Trial:
     """What the visitor would get by making this change and pressing Reset."""
     no_stops = {"epochs": None, "target_loss": None, "patience": None}
     settings, table = run.settings.changed(**values, **no_stops), run.experiment.table
@@ -47,7 +50,7 @@ def _trial(run: Run, values: Values) -> Trial:
     else:
         setup = replace(run.setup, settings=settings)
     network = setup.network()
-    if "start-seed" not in values:
+    if "start-seed" not in values or "weights" in locked:
         for weight in typed_weights(edit for edit in run.experiment.edits if not edit.step):
             network.wb[weight.layer][weight.row, weight.unit] = weight.value
     return Trial(setup, start=network.params)
@@ -68,31 +71,42 @@ def find_cause(run: Run, locked: Collection[str] = ()) -> Iterator[Message | Non
         for values in changes
         if not any(name in locked for name in values)
     ]
-    trials = [_trial(run, values) for _, values in tried]
-    epochs = min(EPOCHS, int(SECONDS / seconds_for(trials, 1)))
+    # Even setting the trials up takes seconds for a large table, so their cost is guessed first.
+    length = run.settings.epochs or EPOCHS
+    seconds_per_epoch = seconds_for([Trial(run.setup)] * len(tried), length) / length
+    epochs = min(EPOCHS, int(SECONDS / seconds_per_epoch))
+    if epochs < FEWEST_EPOCHS:
+        return iter([Message("run.cause.untried")])
+    trials = [_trial(run, values, locked) for _, values in tried]
     now = float(np.median(run.history.figure("j_train")[-5:]))
     # The same settings may do better from the start, or given longer.
-    edited = any(edit.step for edit in run.so_far().edits)
+    edited = any(edit.step for edit in training_edits(run))
     same = "past" if edited else "slow" if run.epoch < epochs else None
-    return _try(tried, trials, epochs, now, same)
+    none = (
+        "none_locked" if "hidden" in locked else "none" if run.settings.hidden else "none_on_a_line"
+    )
+    return _try(tried, trials, epochs, now, same, none)
 
 
 def _try(
-    tried: list[tuple[str, Values]], trials: list[Trial], epochs: int, now: float, same: str | None
+    tried: list[tuple[str, Values]],
+    trials: list[Trial],
+    epochs: int,
+    now: float,
+    same: str | None,
+    none: str,
 ) -> Iterator[Message | None]:
-    if epochs < FEWEST_EPOCHS:
-        yield Message("run.cause.untried")
-        return
+    """`same` is the finding if no change is needed, and `none` if no change helps."""
     for update in train_trials(trials, epochs):  # noqa: B007 (the last one is wanted)
         yield None
-    losses, settings = [_loss(outcome) for outcome in update.outcomes], trials[0].setup.settings
+    losses = [_loss(outcome) for outcome in update.outcomes]
     if same and losses[0] < BETTER * now:
         yield Message(f"run.cause.{same}", epochs=epochs)
         return
     to_beat = BETTER * min(now, losses[0])
     helpful = [i for i, loss in enumerate(losses) if loss < to_beat]
     if not helpful:
-        yield Message("run.cause.none" if settings.hidden else "run.cause.none_on_a_line")
+        yield Message(f"run.cause.{none}")
         return
     cause = tried[helpful[0]][0]
     best = min((i for i in helpful if tried[i][0] == cause), key=losses.__getitem__)

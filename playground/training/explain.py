@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from playground.experiment.edits import Change
+from playground.experiment.edits import Change, Edit
 from playground.nn import Array, predict
 from playground.texts import Message
 from playground.training.run import Run
@@ -23,10 +23,15 @@ def divergence_cause(run: Run) -> Message:
     return Message("run.cause_rate", rate=f"{settings.learning_rate:g}")
 
 
+def training_edits(run: Run) -> list[Edit]:
+    """The edits so far that have altered the training, as a threshold or a stop does not."""
+    edits = run.experiment.edits[: run.applied]
+    return [edit for edit in edits if not (isinstance(edit, Change) and edit.is_of_view)]
+
+
 def _since_last_edit(run: Run) -> tuple[Array, Array]:
     """The recorded epochs and J_train since the points, weights or training last changed."""
-    edits = reversed(run.experiment.edits[: run.applied])
-    step = next((e.step for e in edits if not (isinstance(e, Change) and e.is_of_view)), 0)
+    step = edits[-1].step if (edits := training_edits(run)) else 0
     start = run.epoch - (run.step - step) // run.fit.trainer.batches.count
     since = run.history.epochs > start
     return run.history.epochs[since], run.history.figure("j_train")[since, 0].astype(float)

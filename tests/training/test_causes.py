@@ -9,6 +9,7 @@ from playground.data.plane import Point
 from playground.experiment.edits import Change, Points
 from playground.experiment.presets import preset
 from playground.experiment.settings import Settings
+from playground.experiment.setup import Setup
 from playground.training.causes import find_cause, summary
 from playground.training.explain import trouble
 from playground.training.run import Run
@@ -23,6 +24,7 @@ def said(epoch=600, **values):
     "values, cause",
     [
         ({"activation": "relu", "learning_rate": 10}, "too high"),
+        ({"activation": "relu", "learning_rate": 10, "epochs": 500}, "too high"),
         ({"activation": "relu", "learning_rate": 10, "optimizer": "sgd"}, "too high"),
         (
             {"dataset": "separable", "hidden": "none", "optimizer": "sgd", "learning_rate": 1e-4},
@@ -93,3 +95,43 @@ def test_a_very_long_run_is_still_judged():
     run = Run(Settings(samples=30, hidden="none", learning_rate=0.03)).advance(epoch=131_072)
     for epoch in range(131_072, 131_600, 50):
         assert "stopped falling" in str(trouble(run.advance(epoch=epoch)))
+
+
+@pytest.mark.parametrize(
+    "values, words, cure",
+    [
+        ({"activation": "linear"}, "trial with Tanh", {"activation": "tanh"}),
+        ({"hidden": "3,2", "frozen": 2}, "none frozen", {"frozen": 0}),
+    ],
+)
+def test_units_that_cannot_learn_the_shape_are_not_told_to_multiply(values, words, cure):
+    sentence = said(**values)
+    assert words in sentence and "more units" not in sentence
+    cured = Run(Settings(**{**values, **cure})).advance(epoch=300).fit.figures()[0, 0]
+    assert float(re.search(r"loss of (\S+)", sentence)[1]) == pytest.approx(cured, abs=2e-3)
+
+
+def test_locked_layers_are_never_the_advice():
+    run = Run(Settings(hidden="1")).advance(epoch=800)
+    assert "units" not in str(list(find_cause(run, locked={"hidden"}))[-1])
+
+
+def test_a_new_start_is_not_offered_where_locked_weights_would_survive_it():
+    session = Session(Run(Settings(activation="relu", learning_rate=0.01)))
+    for unit in range(6):
+        session.set_weight(0, 2, unit, -1000)  # every unit of the first layer is dead
+    run = session.run.advance(epoch=50)
+    assert "New start" in str(list(find_cause(run))[-1])
+    assert "New start" not in str(list(find_cause(run, locked={"weights"}))[-1])
+
+
+def test_a_new_threshold_is_no_reason_to_reset():
+    run = Run(Settings(activation="sigmoid", learning_rate=0.01)).advance(epoch=10)
+    run.edit(Change({"threshold": "0.4"}))
+    assert "needs longer" in str(list(find_cause(run.advance(epoch=30)))[-1])
+
+
+def test_no_trial_is_set_up_for_a_run_too_large_to_try(monkeypatch):
+    run = Run(Settings(dataset="credit", hidden="256,256"))
+    monkeypatch.setattr(Setup, "network", lambda _: pytest.fail("a trial was set up"))
+    assert "Diagnose" in str(list(find_cause(run))[-1])
