@@ -15,7 +15,7 @@ from playground.experiment.carrying import Drawing, axis_names, carry_weights, t
 from playground.experiment.edits import Change, Edit, Experiment, Points, SetWeight, Sketch
 from playground.experiment.settings import CONTROLS, Settings, field_name, label, public_name
 from playground.experiment.setup import Setup, base_for, data_key
-from playground.texts import Message, Problem
+from playground.texts import Message, Problem, has_text
 from playground.training.memory import check_memory
 from playground.training.run import Run
 from playground.training.scheduler import TurnLock
@@ -241,10 +241,12 @@ class Editor:
         changes = {k: v for e in later if isinstance(e, Change) for k, v in e.values.items()}
         for name, word in changes.items():
             if word != now[public_name(name)] and field_name(name) not in self._lifted:
-                lost.append(Message("run.later_change", name=label(name), value=word))
+                value = Message(key) if has_text(key := f"settings.word.{word}") else word
+                lost.append(Message("run.later_change", name=label(name), value=value))
         if ahead.sketch not in (shown.sketch, self.run.setup.sketch):
             self._undo[dataset].append(ahead)
-            lost.append(Message("run.later_points"))
+            here = dataset == self.settings.dataset
+            lost.append(Message("run.later_points" if here else "run.later_points_there"))
         return lost
 
     def _announce(self, lost: list[Message], weights: int) -> None:

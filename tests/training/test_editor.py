@@ -240,3 +240,21 @@ def test_points_change_only_as_asked_and_the_log_replays_to_the_screen(script):
         replayed = Run(session.run.experiment).advance(step=session.run.step)
         assert replayed.setup.sketch == session.run.setup.sketch
         assert np.array_equal(replayed.network.params, session.run.network.params)
+
+
+def test_undo_is_promised_only_on_the_data_set_that_has_the_points(dragged_then_rewound):
+    session = dragged_then_rewound
+    session.change(dataset="circle")
+    assert "go back to it" in str(session.notice) and not session.can_undo
+    session.change(dataset="xor")
+    session.undo()
+    assert placed(session) == (C,)
+
+
+def test_a_later_change_is_named_as_its_menu_names_it():
+    session = session_on()
+    train(session, 5)
+    session.change(class_weight="balanced")
+    rewind(session, 2)
+    session.reset()
+    assert "balanced" not in session.notice.render("zh")

@@ -19,7 +19,7 @@ from playground.experiment.settings import DEFAULT_EPOCHS
 from playground.experiment.setup import Setup
 from playground.texts import Message, Problem
 from playground.training import causes
-from playground.training.explain import explain, joined, trouble
+from playground.training.explain import explain, joined, training_edits, trouble
 from playground.training.scheduler import SCHEDULER, Job
 from playground.training.session import Moment
 from playground.ui.address import address_state
@@ -42,7 +42,7 @@ class Feed:
         self._guest, self._session = guest, guest.session
         self._link, self._ask = Link(), Ask()
         self._notice: tuple[str, Message] | None = None  # about the latest event
-        self._noticed_at = 0, ""  # the revision and status then; any other outdates it
+        self._noticed_at: object = None  # the situation then; any other outdates it
         self._search: tuple[object, Job[Message | None]] | None = None
         self._searching = False
         self._reset_at = -1  # the session's revision after a Reset that kept typed weights
@@ -63,7 +63,13 @@ class Feed:
                 self._act(event)
             except Problem as problem:
                 self._notice = "problem", problem.message
-            self._noticed_at = self._session.revision, self._session.run.status
+            self._noticed_at = self._notice and self._situation()
+
+    def _situation(self) -> object:
+        with self._session.lock:
+            run = self._session.run
+            seen = trouble(run)
+            return self._session.revision, run.status, seen and seen.key
 
     def _act(self, event: Event) -> None:
         session, settings = self._session, self._session.settings
@@ -111,7 +117,7 @@ class Feed:
         session.reset()
         if typed_weights(session.run.experiment.edits) and "weights" not in session.locked:
             self._reset_at = session.revision
-            session.notice = session.notice or Message("stage.weights_stay")
+            session.notice = joined(session.notice, Message("stage.weights_stay"))
 
     def _load_preset(self, name: str) -> None:
         if name in PRESETS:
@@ -198,20 +204,18 @@ class Feed:
         }
 
     def _news(self) -> tuple[str, Message | None]:
-        """The one thing most worth saying, and its tone."""
+        """What is most worth saying, and its tone."""
         session, run = self._session, self._session.run
-        if self._notice and self._noticed_at == (session.revision, run.status):
+        if self._notice and self._noticed_at == self._situation():
             return self._notice
         if session.problem:
             return "problem", session.problem
-        if session.notice:
-            return "state", session.notice
-        state, seen = explain(run), trouble(run)
-        # A preset's caption says what it shows, even where that is a failure.
-        if seen and (seen.key == "run.bouncing" or not parts.preset_name(session)):
-            return "state" if seen.key == "run.stuck" else "problem", joined(
-                state, seen, self._cause()
-            )
+        state, seen = joined(session.notice, explain(run)), trouble(run)
+        # An untouched preset's caption says what it shows, even where that is a failure.
+        captioned = parts.preset_name(session) and not training_edits(run)
+        if seen and (seen.key == "run.bouncing" or not captioned):
+            tone = "state" if seen.key == "run.stuck" else "problem"
+            return tone, joined(state, seen, self._cause())
         return "problem" if run.status == "diverged" else "state" if state else "hint", state
 
     def _cause(self) -> Message | None:
