@@ -17,6 +17,7 @@ export class Probe {
   /** @type {Reading | null} */
   #reading = null;
   #timer = 0;
+  #axes = ""; // those of the last answer
 
   /**
    * @param {Stage} stage
@@ -30,13 +31,22 @@ export class Probe {
       this.#timer ||= this.#ask();
       this.#show();
     });
-    plane.area.addEventListener("pointerleave", () => {
-      this.#pointer = this.#reading = stage.link.view.probe = null;
-    });
+    plane.area.addEventListener("pointerleave", () => this.#forget());
+  }
+
+  #forget() {
+    this.#pointer = this.#reading = this.stage.link.view.probe = null;
   }
 
   /** After each answer. */
   update() {
+    // On other axes, the coordinates that were asked for are no longer under the pointer.
+    const axes = JSON.stringify(this.stage.scene.axes);
+    if (axes !== this.#axes && this.#pointer) {
+      this.#forget();
+      this.stage.tooltip.hide();
+    }
+    this.#axes = axes;
     if (!this.#pointer) return;
     this.#reading = this.stage.answer.reading;
     if (!this.stage.tooltip.node.hidden) this.#show();

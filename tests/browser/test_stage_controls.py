@@ -188,3 +188,14 @@ def test_points_placed_just_before_leaving_are_there_on_the_next_page(visit, ser
     page.go_back()
     expect(stage(page)).to_have_attribute("data-points", "3")
     assert held
+
+
+def test_a_reading_does_not_follow_the_pointer_onto_other_data(visit):
+    page = visit("/?dataset=credit-sample")
+    tooltip = page.get_by_test_id("tooltip")
+    page.mouse.move(*pixel_at(page, 0.8, 0.99))
+    expect(tooltip).to_contain_text("%")
+    page.get_by_label("Data", exact=True).select_option("three-blobs")
+    expect(stage(page).locator(".classes button")).to_have_count(3)
+    page.mouse.move(*pixel_at(page, 0.7, 0.99))
+    assert float(re.search(r"x₁ = (\S+)", tooltip.inner_text())[1]) == pytest.approx(2, abs=0.2)
