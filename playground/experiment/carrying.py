@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from playground.experiment.edits import Edit, SetWeight, Sketch
 from playground.experiment.setup import Setup
-from playground.nn import Dense
+from playground.nn import Array, Dense
 
 
 def axis_names(setup: Setup) -> tuple[str, ...]:
@@ -38,6 +38,14 @@ def typed_weights(edits: Iterable[Edit]) -> tuple[SetWeight, ...]:
     """The last value typed into each cell."""
     cells = {(e.layer, e.row, e.unit): e for e in edits if isinstance(e, SetWeight)}
     return tuple(cells.values())
+
+
+def first_weights(setup: Setup, edits: Iterable[Edit]) -> Array:
+    """The flat parameters that a run starts from, with any typed before training."""
+    network = setup.network()
+    for weight in typed_weights(edit for edit in edits if not edit.step):
+        network.wb[weight.layer][weight.row, weight.unit] = weight.value
+    return network.params
 
 
 def _sources(setup: Setup, layer: int) -> list[object]:

@@ -26,7 +26,7 @@ from playground.texts import Message, Problem
 DEFAULT_EPOCHS = 300  # how long to train where nobody is there to press Pause
 _SEEDS = 2**32 - 1
 _RATES = "0.0001 0.0003 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10"
-_LAMBDAS = "0 0.00001 0.0001 0.0003 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10"
+_LAMBDAS = "0 1e-05 0.0001 0.0003 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10"
 _LAYERS = Message("settings.layers", layers=limits.HIDDEN_LAYERS, units=limits.UNITS)
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.experiment.carrying import typed_weights
+from playground.experiment.carrying import first_weights
 from playground.experiment.setup import Setup
-from playground.texts import Message
+from playground.texts import Message, has_text
 from playground.texts.numbers import number
 from playground.training.explain import explain, joined, training_edits, trouble
 from playground.training.fit import Trial
@@ -49,11 +49,8 @@ def _trial(run: Run, values: Values, locked: Collection[str]) -> Trial:
         setup = Setup.of(settings, table, run.setup.sketch)
     else:
         setup = replace(run.setup, settings=settings)
-    network = setup.network()
-    if "start-seed" not in values or "weights" in locked:
-        for weight in typed_weights(edit for edit in run.experiment.edits if not edit.step):
-            network.wb[weight.layer][weight.row, weight.unit] = weight.value
-    return Trial(setup, start=network.params)
+    typed = "start-seed" not in values or "weights" in locked
+    return Trial(setup, start=first_weights(setup, run.experiment.edits) if typed else None)
 
 
 def _loss(outcome: Outcome | None) -> float:
@@ -118,6 +115,13 @@ def _try(
         loss=number(float(outcome.figures[0])),
         epochs=epochs,
     )
+
+
+def with_next_step(cause: Message | None) -> Message | None:
+    """The cause, and what to press about it on the Playground."""
+    if cause and has_text(key := cause.key.replace(".cause.", ".next.")):
+        return joined(cause, Message(key, **cause.values))
+    return cause
 
 
 def summary(run: Run) -> Message | None:

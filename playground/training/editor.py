@@ -54,7 +54,6 @@ class Editor:
         # Each of these two is by data set.
         self._undo = defaultdict[str, deque[Drawing]](lambda: deque(maxlen=UNDO_STEPS))
         self._left: dict[str, Drawing] = {}
-        self._lifted: dict[str, object] = {}  # stopping rules that are off until the next start
 
     @property
     def settings(self) -> Settings:
@@ -103,7 +102,6 @@ class Editor:
         with self.lock:
             self._begin(run)
             self._undo[run.settings.dataset].clear()
-            self._lifted = {}
 
     def use_table(self, table: Dataset, **values: Any) -> None:
         """Switch to the visitor's own rows, keeping the network and training settings."""
@@ -119,7 +117,6 @@ class Editor:
         with self.lock:
             self._check_unlocked([*settings.differences(self.settings), "points", "weights"])
             self._start(self._setup_for(settings), ())
-            self._lifted = {}
             if (cleared := self._left.get(settings.dataset)) and cleared.sketch != Sketch():
                 self._undo[settings.dataset].append(cleared)
 
@@ -135,7 +132,7 @@ class Editor:
         edits: tuple[Edit, ...] = (points, *weights) if points else weights
         table = self.table if setup.settings.dataset == UPLOAD else None
         self._begin(Run(Experiment(setup.settings, edits, table), base=setup.base))
-        lost = self._leave_future(old.settings.dataset, old.later, Drawing.of(old.ahead()), shown)
+        lost = self._leave_future(old, old.later, Drawing.of(old.ahead()), shown)
         first = typed_weights(edit for edit in old.experiment.edits if not edit.step)
         others = typed_weights(edit for edit in old.experiment.edits if edit.step)
         self._announce(lost, len(first) - len(weights) + len(others))
@@ -160,13 +157,11 @@ class Editor:
         """Back to the same start. Weights typed before training are part of it."""
         with self.lock:
             self._start_again(self._with_stops(self.settings))
-            self._lifted = {}
 
     def forget_weights(self) -> None:
         """Back to the start without the typed weights, unless they are locked."""
         with self.lock:
             self._start_again(self._with_stops(self.settings), keep_weights=False)
-            self._lifted = {}
 
     def new_start(self) -> None:
         with self.lock:
@@ -197,12 +192,13 @@ class Editor:
             if broken or not all(control.live for control in controls):
                 stops = self._with_stops(new).changed(**values)
                 self._start_again(stops, keep_weights="start-seed" not in differences)
-                self._lifted = {}
             elif differences and (self.run.step or self.run.later):
                 self._edit(Change(differences))
             elif differences:  # nothing has been trained yet, so these are the starting settings
+                lifted = self.run.lifted
                 self._start_again(new)
-            self._lifted = {k: v for k, v in self._lifted.items() if k not in named}
+                self.run.lifted = lifted
+            self.run.lifted = {k: v for k, v in self.run.lifted.items() if k not in named}
 
     def _check_axes(self, settings: Settings) -> None:
         drawing = self._drawing()
@@ -215,11 +211,11 @@ class Editor:
         while (rule := _RULES.get(self.run.status)) and getattr(self.settings, rule) is not None:
             value = getattr(self.settings, rule)
             self.change(**{rule: None})
-            self._lifted[rule], notice = value, Message("run.rule_lifted", name=label(rule))
+            self.run.lifted[rule], notice = value, Message("run.rule_lifted", name=label(rule))
         return notice
 
     def _with_stops(self, settings: Settings) -> Settings:
-        off = {rule: v for rule, v in self._lifted.items() if getattr(settings, rule) is None}
+        off = {rule: v for rule, v in self.run.lifted.items() if getattr(settings, rule) is None}
         return settings.changed(**off)
 
     # Points and weights
@@ -230,17 +226,17 @@ class Editor:
         run.edit(*_edits_between(run.setup, shown.onto(run.setup)), *edits)
         self._changed()
         if not run.later:
-            lost = self._leave_future(self.settings.dataset, later, ahead, shown)
+            lost = self._leave_future(run, later, ahead, shown)
             self._announce(lost, len(typed_weights(later)))
 
     def _leave_future(
-        self, dataset: str, later: tuple[Edit, ...], ahead: Drawing, shown: Drawing
+        self, old: Run, later: tuple[Edit, ...], ahead: Drawing, shown: Drawing
     ) -> list[Message]:
         """Let Undo reach the old future's points. Returns what else is said of its edits."""
-        now, lost = self.settings.spelled(), []
+        dataset, now, lost = old.settings.dataset, self.settings.spelled(), []
         changes = {k: v for e in later if isinstance(e, Change) for k, v in e.values.items()}
         for name, word in changes.items():
-            if word != now[public_name(name)] and field_name(name) not in self._lifted:
+            if word != now[public_name(name)] and field_name(name) not in old.lifted:
                 value = Message(key) if has_text(key := f"settings.word.{word}") else word
                 lost.append(Message("run.later_change", name=label(name), value=value))
         if ahead.sketch not in (shown.sketch, self.run.setup.sketch):

@@ -53,6 +53,7 @@ class Run:
         self._apply_due()
         self._checkpoints, self._spacing = [self.checkpoint()], 16
         self.furthest = 0  # the latest epoch that `seek` can return to
+        self.lifted: dict[str, object] = {}  # stopping rules that Play switched off, as they were
 
     def _refit(self, state: FitState | None, history: History | None) -> None:
         trials, epochs = [Trial(self.setup)], self._default_epochs

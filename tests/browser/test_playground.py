@@ -192,7 +192,8 @@ def test_rewinding_shows_an_earlier_epoch_and_the_learning_curve_is_drawn_on_req
     expect(page.get_by_test_id("j-train")).to_have_text(f"{j_train:.3f}")
     page.get_by_role("tab", name="Learning curve").click()
     button(page, "Draw it").click()
-    expect(page.get_by_text("Mean of 3 starts, 200 epochs on all rows", exact=True)).to_be_visible()
+    note = "Mean of 3 starts, each with the updates of 200 epochs on all rows"
+    expect(page.get_by_text(note, exact=True)).to_be_visible()
 
 
 def test_lost_messages_lose_no_clicks(visit, server):

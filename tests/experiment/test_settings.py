@@ -66,3 +66,9 @@ def test_a_column_name_may_hold_a_comma_or_be_a_reserved_word():
 def test_a_list_may_be_typed_with_spaces_or_on_a_chinese_keyboard(word):
     assert Settings(hidden=word).hidden == (8, 8)
     assert Settings(features="长（米）, 宽").features == ("长（米）", "宽")
+
+
+@pytest.mark.parametrize("name", [name for name, control in CONTROLS.items() if control.options])
+def test_a_menu_spells_each_value_as_the_settings_do(name):
+    for word in CONTROLS[name].options:
+        assert Settings(**{name: word}).spelled()[name.replace("_", "-")] == word

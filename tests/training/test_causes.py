@@ -10,10 +10,14 @@ from playground.experiment.edits import Change, Points
 from playground.experiment.presets import preset
 from playground.experiment.settings import Settings
 from playground.experiment.setup import Setup
-from playground.training.causes import find_cause, summary
+from playground.training.causes import find_cause, summary, with_next_step
 from playground.training.explain import trouble
 from playground.training.run import Run
 from playground.training.session import Session
+
+
+def advice(run, **options):
+    return str(with_next_step(list(find_cause(run, **options))[-1]))
 
 
 def said(epoch=600, **values):
@@ -46,7 +50,8 @@ def test_a_bad_rate_is_named_and_the_rate_on_offer_learns(values, cause):
 @pytest.mark.parametrize("penalty", ["l1", "l2"])
 def test_a_penalty_that_flattens_the_network_is_named(penalty):
     run = Run(Settings(**{penalty: 0.3}), 300).advance()
-    assert np.ptp(run.predict(run.setup.data.x)) < 0.01 and "Lower λ" in str(summary(run))
+    assert np.ptp(run.predict(run.setup.data.x)) < 0.01 and "Lower λ" in advice(run)
+    assert "too strong" in str(summary(run)) and "Reset" not in str(summary(run))
 
 
 def test_a_penalty_is_not_blamed_where_the_network_does_no_better_without_it():
@@ -67,12 +72,12 @@ def test_a_stuck_run_gets_advice_and_a_learning_one_does_not():
 def test_harm_done_by_an_earlier_rate_calls_for_reset():
     run = Run(Settings(activation="relu", learning_rate=10)).advance(epoch=50)
     run.edit(Change({"learning-rate": "0.01"}))
-    assert str(summary(run.advance(epoch=100))).endswith("did better. Press Reset.")
+    assert advice(run.advance(epoch=100)).endswith("did better. Press Reset.")
 
 
 def test_a_locked_setting_is_never_the_advice():
     run = Run(Settings(l2=0.3)).advance(epoch=100)
-    assert "λ" not in str(list(find_cause(run, locked={"l2"}))[-1])
+    assert "penalty" not in advice(run, locked={"l2"})
 
 
 def test_new_points_do_not_pass_for_a_loss_that_has_stopped_falling():
@@ -121,8 +126,8 @@ def test_a_new_start_is_not_offered_where_locked_weights_would_survive_it():
     for unit in range(6):
         session.set_weight(0, 2, unit, -1000)  # every unit of the first layer is dead
     run = session.run.advance(epoch=50)
-    assert "New start" in str(list(find_cause(run))[-1])
-    assert "New start" not in str(list(find_cause(run, locked={"weights"}))[-1])
+    assert "New start" in advice(run)
+    assert "New start" not in advice(run, locked={"weights"})
 
 
 def test_a_new_threshold_is_no_reason_to_reset():

@@ -127,6 +127,16 @@ def test_a_stop_that_play_lifted_holds_again_from_the_next_start(again):
     assert session.run.advance(epoch=50).epoch == 5 and session.settings.l2 == 0.01
 
 
+def test_a_lifted_stop_comes_back_with_its_run():
+    session = session_on(epochs=2)
+    run = session.run.advance()
+    session.step()
+    session.change(hidden="3")
+    session.open(run)
+    session.reset()
+    assert session.settings.epochs == 2
+
+
 def test_a_stop_that_the_visitor_changed_stays_changed():
     session = session_on(epochs=2)
     session.run.advance()

@@ -12,7 +12,7 @@ from playground.data import sources
 from playground.data.dataset import Dataset
 from playground.data.features import Term, input_terms
 from playground.data.splits import FEWEST_TO_SPLIT, balanced_order
-from playground.experiment.carrying import carry_weights, typed_weights
+from playground.experiment.carrying import carry_weights, first_weights, typed_weights
 from playground.experiment.edits import Experiment, SetWeight, Sketch
 from playground.experiment.settings import CONTROLS, DEFAULT_EPOCHS
 from playground.experiment.setup import Rows, Setup, data_key, encode_rows
@@ -185,10 +185,7 @@ class Subject:
 
     def own_start(self) -> Array:
         """The flat parameters that the experiment itself begins with."""
-        network = self.setup.network()
-        for weight in self.typed:
-            network.wb[weight.layer][weight.row, weight.unit] = weight.value
-        return network.params
+        return first_weights(self.setup, self.typed)
 
     def trials(self) -> list[Trial]:
         """One per start, the experiment's own first."""

@@ -12,7 +12,7 @@ from playground.charts import frames
 from playground.charts.weights import weight_window
 from playground.data.plane import Point
 from playground.experiment import shape
-from playground.experiment.carrying import typed_weights
+from playground.experiment.carrying import first_weights, typed_weights
 from playground.experiment.edits import Points
 from playground.experiment.presets import PRESETS, preset
 from playground.experiment.settings import DEFAULT_EPOCHS
@@ -132,7 +132,9 @@ class Feed:
             return
         run = self._session.run
         epochs = min(run.settings.epochs or max(run.epoch, DEFAULT_EPOCHS), CURVE_EPOCHS)
-        self._curve = run.setup, epochs, Job(self._session.owner, learning_curve(run.setup, epochs))
+        start = first_weights(run.setup, run.experiment.edits)
+        steps = learning_curve(run.setup, epochs, own_start=start)
+        self._curve = run.setup, epochs, Job(self._session.owner, steps)
 
     def answer(self) -> dict[str, Any]:
         session, lang, view = self._session, self._guest.lang, self._ask.view
@@ -228,7 +230,7 @@ class Feed:
             self._search = about, Job(session.owner, causes.find_cause(run, session.locked))
         job = self._search[1]
         self._searching = not job.done  # before the poll, so that its last result is not missed
-        return job.poll()
+        return causes.with_next_step(job.poll())
 
     def _frames(self, moments: list[Moment]) -> list[dict[str, object]]:
         view, start, drawn = self._ask.view, time.thread_time(), []
