@@ -18,7 +18,7 @@ from playground.texts import Message, Problem
 from playground.ui.banner import banner, goal_marks
 from playground.ui.downloads import offer_file
 from playground.ui.visitor import Visitor, md, t, visitor
-from playground.ui.widgets import notes_box, noting_problems
+from playground.ui.widgets import notes_box, noting_problems, popover, tied
 
 _JOTTED = ("train-loss", "cv-loss", "cv-accuracy", "cv-r2")
 
@@ -157,18 +157,12 @@ def _hand_in(guest: Visitor, work: _Work) -> None:
 
 def _hand_in_form(work: _Work) -> bool:
     """Whether the file was asked for."""
-    state = st.session_state
 
-    def take_name() -> None:
-        work.student = state["hand-in-name"].strip()[:NAME_CHARACTERS]
+    def take_name(name: str) -> None:
+        work.student = name.strip()[:NAME_CHARACTERS]
 
-    state["hand-in-name"] = work.student
-    st.text_input(
-        t("assignment.student.name"),
-        key="hand-in-name",
-        on_change=take_name,
-        max_chars=NAME_CHARACTERS,
-    )
+    tie = tied("hand-in-name", work.student, take_name)
+    st.text_input(t("assignment.student.name"), max_chars=NAME_CHARACTERS, **tie)
     notes_box(
         t("assignment.student.notes"),
         key="hand-in-notes",
@@ -199,7 +193,7 @@ def _bar(guest: Visitor, work: _Work) -> None:
         )
         hand_in = t("assignment.student.hand_in")
         with (
-            st.popover(hand_in, type="primary", key="hand-in", disabled=not work.ready),
+            popover(hand_in, type="primary", key="hand-in", disabled=not work.ready),
             st.container(key="hand-in-form", width=460),
         ):
             if _hand_in_form(work):

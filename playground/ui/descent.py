@@ -21,7 +21,7 @@ from playground.ui.choices import bound, choose, including, mount_choosing
 from playground.ui.component import words
 from playground.ui.sheet import sheet_style, show_sheet
 from playground.ui.visitor import md, t, visitor
-from playground.ui.widgets import menu, noting_problems, switch
+from playground.ui.widgets import menu, noting_problems, popover, switch
 
 LENGTHS = (("updates", 30), ("updates", 150), ("updates", 1000), ("epochs", 5), ("epochs", 20))
 BATCH_SIZES = (2, 5, 10, 20, 32, 50, 100)
@@ -92,9 +92,9 @@ def race_controls(state: DescentState, race: Race) -> None:
             **bound(state, "batch_size"),
             **quiet,
         )
-        with st.popover(t("descent.exact"), icon=":material/edit:"):
+        with popover(t("descent.exact"), icon=":material/edit:"):
             _exact_values(state, race)
-        with st.popover(t("descent.data.label"), icon=":material/table:"):
+        with popover(t("descent.data.label"), icon=":material/table:"):
             _data_choice(state)
         rows, name = len(race.table.sales), race.table.name[:40]
         source = t(f"descent.data.{'is_own' if name else 'is_simulated'}", name=name, rows=rows)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
 import plotly.graph_objects as go
@@ -21,6 +23,28 @@ def noting_problems() -> Iterator[None]:
         visitor().notices.append(problem.message)
 
 
+@dataclass
+class _Shown:
+    """The value that the browser's copy of a widget holds, and how many copies came before it."""
+
+    value: object
+    copies: int = 0
+
+
+_in_popover = ContextVar("in_popover", default=False)
+
+
+@contextmanager
+def popover(label: str, **options: Any) -> Iterator[None]:
+    """`st.popover`, for one that holds tied widgets."""
+    token = _in_popover.set(True)
+    try:
+        with st.popover(label, **options):
+            yield
+    finally:
+        _in_popover.reset(token)
+
+
 def tied(name: str, value: object, apply: Callable[[Any], object]) -> dict[str, Any]:
     """Arguments that make a widget show `value`, and hand a new one to `apply`.
 
@@ -28,11 +52,18 @@ def tied(name: str, value: object, apply: Callable[[Any], object]) -> dict[str, 
     outlasts a change of page or of language.
     """
     key = f"{name}-{visitor().lang}"
+    shown: _Shown = st.session_state.setdefault(f"{key}-shown", _Shown(value))
+    # A widget in a closed popover never hears of a new value, and the browser would send the old
+    # one back as a change. Under a new key it is a new widget.
+    if _in_popover.get() and value != shown.value:
+        shown.value, shown.copies = value, shown.copies + 1
+    key += f"-{shown.copies}" if shown.copies else ""
     st.session_state[key] = value
 
     def changed() -> None:
+        shown.value = st.session_state[key]
         with noting_problems():
-            apply(st.session_state[key])
+            apply(shown.value)
 
     return {"key": key, "on_change": changed}
 
@@ -63,8 +94,7 @@ def notes_box(label: str, key: str, **look: Any) -> None:
     """The visitor's own notes, which go into the report, the file and a hand-in."""
     guest = visitor()
 
-    def take() -> None:
-        guest.notes = (st.session_state[key] or "")[:NOTE_CHARACTERS]
+    def take(notes: str | None) -> None:
+        guest.notes = (notes or "")[:NOTE_CHARACTERS]
 
-    st.session_state[key] = guest.notes
-    st.text_area(label, key=key, on_change=take, max_chars=NOTE_CHARACTERS, **look)
+    st.text_area(label, max_chars=NOTE_CHARACTERS, **tied(key, guest.notes, take), **look)

@@ -67,7 +67,7 @@ def test_return_to_start_keeps_the_run_and_the_notes(app):
     guest = page.session_state["visitor"]
     guest.session.change(activation="relu")
     guest.session.run.advance(epoch=7)
-    page.text_area(key="hand-in-notes").set_value("First try")
+    page.text_area(key="hand-in-notes-en").set_value("First try")
     page.button(key="hand-in-jot").click().run()
     page.button(key="assignment-restart").click().run()
     assert (guest.session.run.experiment, guest.session.run.step) == (START, 0)

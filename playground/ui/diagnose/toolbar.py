@@ -24,7 +24,7 @@ from playground.ui.diagnose.desk import (
 from playground.ui.heading import view_bar
 from playground.ui.naming import model_name
 from playground.ui.visitor import md, t, visitor
-from playground.ui.widgets import switch, tied
+from playground.ui.widgets import popover, switch, tied
 
 _STYLE = Path(__file__).with_name("style.css")
 
@@ -42,7 +42,7 @@ def _load_example(name: str) -> None:
 def _effort() -> None:
     session, epochs = visitor().session, chosen_epochs()
     label = t("diagnose.effort", starts=desk().starts, epochs=epochs)
-    with st.popover(label, icon=":material/repeat:", key="diagnose-effort", size="small"):
+    with popover(label, icon=":material/repeat:", key="diagnose-effort", size="small"):
 
         def choose(new: int) -> None:
             desk().epochs = session.revision, new
@@ -61,7 +61,7 @@ def _baseline() -> None:
     if value is not None:
         words = f"{value:g}%" if desk().measure == "error" else f"{value:g}"
     label = f"{t('diagnose.baseline.label')} · {words}"
-    with st.popover(md(label), icon=":material/flag:", key="diagnose-baseline", size="small"):
+    with popover(md(label), icon=":material/flag:", key="diagnose-baseline", size="small"):
         st.caption(t("diagnose.baseline.help"), width=300)
         st.number_input(
             t("diagnose.baseline.value"),

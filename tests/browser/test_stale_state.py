@@ -1,0 +1,39 @@
+"""An old value never comes back."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.stage import button
+
+
+@pytest.mark.parametrize(
+    "path, english, chinese",
+    [("/", "Rewind", "回看"), ("/threshold", "Least cost", "代价最低")],
+)
+def test_a_live_page_at_rest_follows_the_language_there_and_back(visit, path, english, chinese):
+    page = visit(path)
+    for language, words in [("English", english), ("中文", chinese), ("English", english)]:
+        page.get_by_role("radio", name=language).click()
+        expect(page.get_by_text(words, exact=True).first).to_be_visible()
+
+
+def test_a_closed_popover_does_not_undo_a_change_made_elsewhere(visit):
+    page = visit("/descent", reduced_motion="reduce")
+    exact, rate = (
+        page.get_by_role("button", name="Exact values"),
+        page.get_by_role("spinbutton").first,
+    )
+    exact.click()
+    first = rate.input_value()
+    page.keyboard.press("Escape")
+    expect(rate).to_be_hidden()
+    shown = page.get_by_test_id("rate")
+    before = shown.inner_text()
+    button(page, "Tiny").click()
+    expect(page.get_by_test_id("verdict")).to_contain_text("crawl")
+    tiny = shown.inner_text()
+    page.get_by_role("checkbox", name="Adam").uncheck()
+    expect(page.get_by_test_id("adam")).to_have_text("Adam")
+    exact.click()
+    assert shown.inner_text() == tiny != before
+    assert float(rate.input_value()) == float(tiny) != float(first)
