@@ -12,6 +12,7 @@ from playground.texts import LANGUAGES, Problem
 from playground.ui.address import follow_address, open_address, share_button, waiting_for_browser
 from playground.ui.assignment import follow_assignment
 from playground.ui.banner import reserve_banner
+from playground.ui.callbacks import let_callbacks_finish
 from playground.ui.door import admit
 from playground.ui.downloads import deliver_files
 from playground.ui.visitor import Visitor, md, t, visitor
@@ -60,6 +61,7 @@ def page(name: str) -> Iterator[Visitor]:
         go_to(wanted)
     if "visitor" not in st.session_state:
         admit()
+        let_callbacks_finish()
         st.session_state["visitor"] = Visitor(embedded=bool(st.context.is_embedded))
         open_address(visitor())
     guest = visitor()
