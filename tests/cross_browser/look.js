@@ -24,7 +24,10 @@ function look(css, name, reach) {
   if (reach) node.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   const { x, y, width, height } = node.getBoundingClientRect();
   const top = node.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
-  const idle = document.querySelector("[data-test-script-state=notRunning]");
+  // A widget whose code is still loading stands in as a skeleton, and will move what lies below it.
+  const idle =
+    document.querySelector("[data-test-script-state=notRunning]") &&
+    !document.querySelector("[data-testid=stSkeleton]");
   const seen = {
     text: node.innerText ?? "",
     value: node.value ?? "",
