@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from playground.experiment.edits import Change, Experiment
+from playground.experiment.edits import Experiment, alters_training
 from playground.texts import Message, Problem
 from playground.training.explain import joined
 from playground.training.session import Session
@@ -11,7 +11,7 @@ from playground.training.session import Session
 def edited_along_the_way(experiment: Experiment) -> bool:
     """Whether its training was altered after it began, which a fresh start would not repeat."""
     late = (edit for edit in experiment.edits if edit.step)
-    return any(not (isinstance(edit, Change) and edit.is_of_view) for edit in late)
+    return any(alters_training(edit) for edit in late)
 
 
 def train_again(

@@ -40,10 +40,15 @@ def typed_weights(edits: Iterable[Edit]) -> tuple[SetWeight, ...]:
     return tuple(cells.values())
 
 
+def typed_first(edits: Iterable[Edit]) -> tuple[SetWeight, ...]:
+    """The weights typed before training, which are part of the start."""
+    return typed_weights(edit for edit in edits if not edit.step)
+
+
 def first_weights(setup: Setup, edits: Iterable[Edit]) -> Array:
     """The flat parameters that a run starts from, with any typed before training."""
     network = setup.network()
-    for weight in typed_weights(edit for edit in edits if not edit.step):
+    for weight in typed_first(edits):
         network.wb[weight.layer][weight.row, weight.unit] = weight.value
     return network.params
 

@@ -18,11 +18,6 @@ class Change:
     values: Mapping[str, str]
     step: int = 0
 
-    @property
-    def is_of_view(self) -> bool:
-        """Whether it leaves the training as it would have been."""
-        return all(CONTROLS[field_name(name)].group in ("view", "stopping") for name in self.values)
-
 
 @dataclass(frozen=True)
 class SetWeight:
@@ -53,6 +48,13 @@ class Points:
 
 
 Edit = Change | SetWeight | Points
+
+
+def alters_training(edit: Edit) -> bool:
+    """A threshold, the axes and a stopping rule leave the training as it would have been."""
+    if not isinstance(edit, Change):
+        return True
+    return any(CONTROLS[field_name(name)].group not in ("view", "stopping") for name in edit.values)
 
 
 def merge(first: Edit, second: Edit, placed: tuple[Point, ...]) -> Edit | None:

@@ -13,6 +13,7 @@ import numpy as np
 
 from playground.data.dataset import Dataset
 from playground.data.sources import UPLOAD
+from playground.experiment.carrying import typed_first
 from playground.experiment.edits import Change, Edit, Experiment, Points, SetWeight, Sketch
 from playground.experiment.settings import CONTROLS, Settings, field_name, public_name
 from playground.experiment.setup import Setup
@@ -72,7 +73,7 @@ class Assignment:
     ) -> "Assignment":
         """It starts untrained, from the latest settings, the points and any weights typed first."""
         fresh = experiment.restarted()
-        typed = _typed_first(experiment)
+        typed = typed_first(experiment.edits)
         start = Experiment(fresh.settings, (*fresh.edits, *typed))
         table = fingerprint(experiment.table) if experiment.table else ""
         stay = bool(typed) and "weights" in locked | hidden
@@ -97,7 +98,7 @@ class Assignment:
 
         That release could drop them itself. Its tasks do not have `weights_stay`.
         """
-        if self.weights_stay or "weights" not in self.locked or not _typed_first(self.start):
+        if self.weights_stay or "weights" not in self.locked or not typed_first(self.start.edits):
             return False
         return not any(isinstance(edit, SetWeight) for edit in experiment.edits)
 
@@ -134,7 +135,7 @@ class Assignment:
 
     def _same_weights(self, experiment: Experiment) -> bool:
         typed = {edit for edit in experiment.edits if isinstance(edit, SetWeight)}
-        if typed != set(_typed_first(self.start)):
+        if typed != set(typed_first(self.start.edits)):
             return False
         if not (self.weights_stay and self.fits(experiment.table)):
             return True
@@ -172,7 +173,7 @@ class Assignment:
             if "points" in self.locked:
                 edits = self.start.restarted().edits
             if "weights" in self.locked and not self.excuses(Experiment(settings)):
-                edits += _typed_first(self.start)
+                edits += typed_first(self.start.edits)
             rows = start.experiment.table or own.table if settings.dataset == UPLOAD else None
             run = checked_run(Experiment(settings, edits, rows))
         except Problem:
@@ -183,11 +184,6 @@ class Assignment:
 
 def _before_training(experiment: Experiment) -> tuple[Edit, ...]:
     return tuple(takewhile(lambda edit: not edit.step, experiment.edits))
-
-
-def _typed_first(experiment: Experiment) -> tuple[SetWeight, ...]:
-    typed = (edit for edit in _before_training(experiment) if isinstance(edit, SetWeight))
-    return tuple({(edit.layer, edit.row, edit.unit): edit for edit in typed}.values())
 
 
 def fingerprint(table: Dataset) -> str:

@@ -11,7 +11,13 @@ from typing import Any
 
 from playground.data.dataset import Dataset
 from playground.data.sources import UPLOAD
-from playground.experiment.carrying import Drawing, axis_names, carry_weights, typed_weights
+from playground.experiment.carrying import (
+    Drawing,
+    axis_names,
+    carry_weights,
+    typed_first,
+    typed_weights,
+)
 from playground.experiment.edits import Change, Edit, Experiment, Points, SetWeight, Sketch
 from playground.experiment.settings import CONTROLS, Settings, field_name, label, public_name
 from playground.experiment.setup import Setup, base_for, data_key
@@ -133,7 +139,7 @@ class Editor:
         table = self.table if setup.settings.dataset == UPLOAD else None
         self._begin(Run(Experiment(setup.settings, edits, table), base=setup.base))
         lost = self._leave_future(old, old.later, Drawing.of(old.ahead()), shown)
-        first = typed_weights(edit for edit in old.experiment.edits if not edit.step)
+        first = typed_first(old.experiment.edits)
         others = typed_weights(edit for edit in old.experiment.edits if edit.step)
         self._announce(lost, len(first) - len(weights) + len(others))
 
@@ -142,7 +148,7 @@ class Editor:
         setup, same_set = self._setup_for(settings), settings.dataset == self.settings.dataset
         if drawing := self._drawing() if same_set else self._left.get(settings.dataset):
             setup = drawing.onto(setup)
-        typed = typed_weights(edit for edit in self.run.experiment.edits if not edit.step)
+        typed = typed_first(self.run.experiment.edits)
         if typed and "weights" in self.locked:
             shapes = [[x.weight_shape for x in s.blueprint.layers] for s in (self.run.setup, setup)]
             if shapes[0] != shapes[1]:

@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from playground.experiment.edits import Change, Edit
+from playground.experiment.edits import Edit, alters_training
 from playground.nn import Array, predict
 from playground.texts import Message
 from playground.training.run import Run
@@ -26,7 +26,7 @@ def divergence_cause(run: Run) -> Message:
 def training_edits(run: Run) -> list[Edit]:
     """The edits so far that have altered the training, as a threshold or a stop does not."""
     edits = run.experiment.edits[: run.applied]
-    return [edit for edit in edits if not (isinstance(edit, Change) and edit.is_of_view)]
+    return [edit for edit in edits if alters_training(edit)]
 
 
 def _since_last_edit(run: Run) -> tuple[Array, Array]:
@@ -72,7 +72,7 @@ def trouble(run: Run) -> Message | None:
     if _is_bouncing(run):
         return Message("run.bouncing")
     if _is_flat(run):
-        return Message("run.flat", epoch=run.epoch)
+        return Message("run.flat")
     return Message("run.stuck") if _is_stuck(run) else None
 
 

@@ -12,7 +12,7 @@ from playground.data import sources
 from playground.data.dataset import Dataset
 from playground.data.features import Term, input_terms
 from playground.data.splits import FEWEST_TO_SPLIT, balanced_order
-from playground.experiment.carrying import carry_weights, first_weights, typed_weights
+from playground.experiment.carrying import carry_weights, first_weights, typed_first
 from playground.experiment.edits import Experiment, SetWeight, Sketch
 from playground.experiment.settings import CONTROLS, DEFAULT_EPOCHS
 from playground.experiment.setup import Rows, Setup, data_key, encode_rows
@@ -118,7 +118,7 @@ class Subject:
         points = Sketch().edit_to(setup.sketch)
         experiment = Experiment(run.settings, (points,) if points else (), run.experiment.table)
         epochs = epochs_of(run) if epochs is None else epochs
-        typed = typed_weights(edit for edit in run.experiment.edits if not edit.step)
+        typed = typed_first(run.experiment.edits)
         return Subject(experiment, setup, train, cv, epochs, starts, typed)
 
     @property
